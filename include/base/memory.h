@@ -1,0 +1,76 @@
+// Allocation, growing arrays and cleanup attributes. libiberty's xmalloc, xcalloc, xrealloc,
+// xstrdup and xasprintf end the program when memory runs out, so callers do not check them.
+#pragma once
+
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#define HAVE_DECL_BASENAME 1
+#define HAVE_DECL_ASPRINTF 1
+#define HAVE_DECL_VASPRINTF 1
+#include <libiberty/libiberty.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define NEW(type) ((type *)xcalloc(1, sizeof(type)))
+
+// A growing array; all zeros is an empty one. Adding moves the items. Free `items` when done.
+#define ARRAY(type)                                                                                \
+	struct {                                                                                   \
+		type *items;                                                                       \
+		size_t count, capacity;                                                            \
+	}
+// Appends a zeroed item and gives its address.
+#define ARRAY_ADD(array)                                                                           \
+	((array)->items = array_grow((array)->items, (array)->count, &(array)->capacity,           \
+				     sizeof *(array)->items),                                      \
+	 &(array)->items[(array)->count++])
+#define FOR_EACH(item, array)                                                                      \
+	for (__typeof__(*(array)->items) *item = (array)->items;                                   \
+	     item && item < (array)->items + (array)->count; item++)
+
+__attribute__((returns_nonnull)) void *array_grow(void *items, size_t count, size_t *capacity,
+						  size_t item_size);
+
+// Frees *slot and stores a copy of `text`, which may be NULL or the old string.
+void string_set(char **slot, const char *text);
+
+// DEFINE_CLEANUP(table, table_destroy) lets `AUTO(table) struct table *t = ...` free itself.
+#define DEFINE_CLEANUP(tag, destroy)                                                               \
+	static inline void cleanup_##tag(struct tag **object)                                      \
+	{                                                                                          \
+		destroy(*object);                                                                  \
+	}
+#define AUTO(tag) __attribute__((cleanup(cleanup_##tag)))
+#define AUTO_FREE __attribute__((cleanup(cleanup_free)))
+#define AUTO_CLOSE __attribute__((cleanup(cleanup_close)))
+
+// Hands a pointer over, leaving NULL for the cleanup to see.
+#define TAKE(pointer)                                                                              \
+	({                                                                                         \
+		__typeof__(pointer) taken_ = (pointer);                                            \
+		(pointer) = NULL;                                                                  \
+		taken_;                                                                            \
+	})
+
+static inline void cleanup_free(void *pointer)
+{
+	free(*(void **)pointer);
+}
+
+static inline void cleanup_close(int *fd)
+{
+	if (*fd >= 0)
+		close(*fd);
+	*fd = -1;
+}
+
+static inline int take_fd(int *fd)
+{
+	int taken = *fd;
+	*fd = -1;
+	return taken;
+}

@@ -1,0 +1,94 @@
+#include "kernel/kernel.h"
+
+#include "base/files.h"
+#include "base/memory.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <linux/perf_event.h>
+#include <stdarg.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <time.h>
+
+enum { MAX_KERNEL_FILE_BYTES = 16 << 20 };
+
+#define FORMAT_PATH(path, format)                                                                  \
+	do {                                                                                       \
+		va_list arguments;                                                                 \
+		va_start(arguments, format);                                                       \
+		vsnprintf(path, sizeof(path), format, arguments);                                  \
+		va_end(arguments);                                                                 \
+	} while (0)
+
+int kernel_event_open(const struct perf_event_attr *attr, pid_t pid, int cpu, int group_fd)
+{
+	// The kernel writes to the attributes when it refuses their size.
+	struct perf_event_attr copy = *attr;
+
+	copy.size = sizeof copy;
+	return (int)syscall(SYS_perf_event_open, &copy, (long)pid, (long)cpu, (long)group_fd,
+			    PERF_FLAG_FD_CLOEXEC);
+}
+
+ssize_t kernel_event_read(int fd, void *buffer, size_t size)
+{
+	return read(fd, buffer, size);
+}
+
+int kernel_event_control(int fd, unsigned long request, unsigned long argument)
+{
+	return ioctl(fd, request, argument);
+}
+
+void kernel_event_close(int fd)
+{
+	close(fd);
+}
+
+char *kernel_read(const char *path_format, ...)
+{
+	char path[PATH_MAX];
+	struct error err;
+	size_t size;
+
+	FORMAT_PATH(path, path_format);
+	char *text = file_read(path, MAX_KERNEL_FILE_BYTES, &size, &err);
+	if (!text)
+		errno = err.errnum ? err.errnum : EINVAL;
+	else if (size > 0 && text[size - 1] == '\n')
+		text[size - 1] = '\0';
+	return text;
+}
+
+static int is_visible(const struct dirent *entry)
+{
+	return entry->d_name[0] != '.';
+}
+
+char **kernel_list(const char *path_format, ...)
+{
+	char path[PATH_MAX];
+	AUTO_FREE struct dirent **entries = NULL;
+
+	FORMAT_PATH(path, path_format);
+	int count = scandir(path, &entries, is_visible, alphasort);
+	if (count < 0)
+		return NULL;
+
+	char **names = xcalloc(count + 1, sizeof *names);
+	for (int i = 0; i < count; i++) {
+		names[i] = xstrdup(entries[i]->d_name);
+		free(entries[i]);
+	}
+	return names;
+}
+
+uint64_t kernel_now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
