@@ -1,0 +1,36 @@
+// What the user wants measured, in the parts that may change while running, and what is on offer.
+#pragma once
+
+#include "model/schema.h"
+
+// It borrows its strings.
+struct request {
+	const char *set;    // a name or a file; NULL for the default, or for `events` alone
+	const char *events; // or NULL; a list as given to -e, shown after the set's own columns
+	enum level level;
+	bool idle;	  // list every process, even if it did not run
+	bool threads;	  // rows are threads: with `idle`, list every thread
+	int attached_pid; // or 0; list all its threads, and count and sample it first
+	int selected_pid; // or 0; sample it even if it is not among the busiest
+	bool sample;
+	const char *sample_events; // a list; NULL for the clock
+	unsigned frequency;	   // 0 for the default
+	bool call_graph;
+};
+
+// A set or an event that the user may choose.
+struct offer {
+	char *name, *description;
+	char *origin;  // "built in" or a path; for an event, its PMU
+	char *refusal; // or NULL; why this machine cannot count it
+};
+
+struct offers {
+	struct offer *items;
+	size_t count, capacity;
+};
+
+// Copies and cleans the strings.
+void offers_add(struct offers *offers, const char *name, const char *description,
+		const char *origin, const char *refusal);
+void offers_clear(struct offers *offers);

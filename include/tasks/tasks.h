@@ -1,0 +1,35 @@
+// Names, owners, cgroups and lifetimes of tasks. libproc2 is asked once about each, not each time.
+#pragma once
+
+#include "base/error.h"
+#include "model/process.h"
+
+struct tasks;
+
+struct tasks *tasks_create(struct error *err);
+void tasks_destroy(struct tasks *tasks); // accepts NULL
+DEFINE_CLEANUP(tasks, tasks_destroy)
+
+// What the scheduler saw of a process, which may be gone from /proc by now.
+struct sighting {
+	int pid, parent_pid;		    // in our pid namespace
+	uint64_t start_ns, parent_start_ns; // of their leaders, on CLOCK_BOOTTIME
+	uint32_t uid;			    // effective
+	uint64_t exec_id;		    // changes with each exec
+	uint64_t cgroup_id;		    // in the hierarchy that names rows
+	bool kernel_thread, exited;
+	char command[16];
+};
+
+// Processes that these return are borrowed until tasks_end_interval().
+
+// The present version of a process that was sighted. Note parents before their children.
+const struct process *tasks_note(struct tasks *tasks, const struct sighting *sighting);
+// The process that has this pid now, or last had it; NULL if there is none.
+const struct process *tasks_find(struct tasks *tasks, int pid);
+
+// A thread's id for records, the same whichever way the thread was found.
+uint64_t task_id(int tid, uint64_t start_ns);
+
+// Forgets what has exited or has long been unused.
+void tasks_end_interval(struct tasks *tasks);
