@@ -1,0 +1,36 @@
+// A plan's event groups, open on one task or one CPU.
+#pragma once
+
+#include "events/plan.h"
+#include "model/snapshot.h"
+
+struct groups;
+
+struct group_target {
+	int pid;      // a thread, or -1 for whatever runs on the CPU
+	int cpu;      // or -1 for any; on a CPU, only the counters of its kind of core are opened
+	bool inherit; // fold in the threads and processes that it starts
+	bool enable_on_exec; // start at its next exec, not now
+};
+
+// Returns NULL if the target cannot be counted: err->errnum is ESRCH, EACCES, EPERM, EMFILE,
+// ENFILE, ENOMEM or, for an offline CPU, ENODEV. A group that the PMU refuses is no failure: it
+// reads as enabled and never running. Later splits of the plan do not change what is open.
+struct groups *groups_open(const struct plan *plan, struct group_target target, struct error *err);
+void groups_close(struct groups *groups); // accepts NULL
+DEFINE_CLEANUP(groups, groups_close)
+
+// Sets a reading for each counter of the plan: what happened since the last call, or the opening.
+// For a task on a hybrid CPU, time on another kind of core is taken out of `enabled_ns`.
+void groups_read(struct groups *groups, struct reading *deltas);
+
+// The counter's descriptor, or -1.
+int groups_descriptor(const struct groups *groups, unsigned counter);
+// True if the counter should count on this target, whether or not it opened.
+bool groups_want(const struct groups *groups, unsigned counter);
+// True if the PMU refused the counter's group.
+bool groups_refused(const struct groups *groups, unsigned counter);
+
+// `now` less `before`, with nothing negative and running no longer than enabled.
+struct reading reading_since(struct reading now, struct reading before);
+void reading_add(struct reading *sum, struct reading more);

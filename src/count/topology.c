@@ -1,0 +1,107 @@
+#include "count/topology.h"
+
+#include "base/ranges.h"
+#include "base/text.h"
+#include "kernel/kernel.h"
+
+#include <errno.h>
+#include <limits.h>
+
+#define SYSTEM "/sys/devices/system"
+
+// Frees `text`. A file that is missing or strange gives an empty list.
+static struct ranges take_ranges(char *text)
+{
+	struct ranges ranges = { 0 };
+	struct error ignored;
+
+	if (text && !ranges_parse(&ranges, text, &ignored))
+		ranges_clear(&ranges);
+	free(text);
+	return ranges;
+}
+
+// The kernel's core_id repeats across sockets, dies and clusters, so cores are told by siblings.
+static int find_core(struct topology *topology, int cpu)
+{
+	struct ranges siblings =
+		take_ranges(kernel_read(SYSTEM "/cpu/cpu%d/topology/thread_siblings_list", cpu));
+	int core = -1;
+
+	FOR_EACH (place, &topology->places)
+		if (ranges_contain(&siblings, place->cpu))
+			core = place->core;
+	ranges_clear(&siblings);
+	return core >= 0 ? core : topology->core_count++;
+}
+
+static int find_socket(int cpu)
+{
+	AUTO_FREE char *text = kernel_read(SYSTEM "/cpu/cpu%d/topology/physical_package_id", cpu);
+	long long socket;
+
+	return text && text_to_integer(text, 0, INT_MAX, &socket) ? (int)socket : 0;
+}
+
+static void find_nodes(struct topology *topology)
+{
+	char **names = kernel_list(SYSTEM "/node");
+	long long node;
+
+	for (char **name = names; name && *name; name++) {
+		if (strncmp(*name, "node", 4) != 0 ||
+		    !text_to_integer(*name + 4, 0, INT_MAX, &node))
+			continue;
+		struct ranges cpus = take_ranges(kernel_read(SYSTEM "/node/%s/cpulist", *name));
+		FOR_EACH (place, &topology->places)
+			if (ranges_contain(&cpus, place->cpu))
+				place->node = (int)node;
+		ranges_clear(&cpus);
+	}
+	freeargv(names);
+}
+
+static void mark_online(struct topology *topology, int cpu)
+{
+	FOR_EACH (place, &topology->places) {
+		if (place->cpu == cpu) {
+			place->online = true;
+			return;
+		}
+	}
+	struct cpu_place place = { cpu, find_core(topology, cpu), find_socket(cpu), 0, true };
+	*ARRAY_ADD(&topology->places) = place;
+}
+
+bool topology_update(struct topology *topology, struct error *err)
+{
+	char *text = kernel_read(SYSTEM "/cpu/online");
+	size_t known = topology->places.count;
+
+	// With descriptors used up the file cannot be read, and the last answer is the best one.
+	if (!text)
+		return topology->online || fail(err, errno, "cannot read " SYSTEM "/cpu/online");
+	bool same = topology->online && strcmp(text, topology->online) == 0;
+	free(topology->online);
+	topology->online = text;
+	if (same)
+		return true;
+
+	struct ranges online = take_ranges(xstrdup(text));
+	FOR_EACH (place, &topology->places)
+		place->online = false;
+	FOR_EACH (range, &online)
+		for (int cpu = range->first; cpu <= range->last; cpu++)
+			mark_online(topology, cpu);
+	ranges_clear(&online);
+	if (topology->places.count > known)
+		find_nodes(topology);
+	return true;
+}
+
+void topology_clear(struct topology *topology)
+{
+	free(topology->places.items);
+	free(topology->online);
+	*topology = (struct topology){ 0 };
+}
