@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "model/process.h"
+#include "tasks/proc.h"
 
 struct tasks;
 
@@ -16,7 +17,7 @@ struct sighting {
 	uint64_t start_ns, parent_start_ns; // of their leaders, on CLOCK_BOOTTIME
 	uint32_t uid;			    // effective
 	uint64_t exec_id;		    // changes with each exec
-	uint64_t cgroup_id;		    // in the hierarchy that names rows
+	uint64_t cgroup_id;		    // in the unified hierarchy; changes with a move
 	bool kernel_thread, exited;
 	char command[16];
 };
@@ -24,7 +25,12 @@ struct sighting {
 // Processes that these return are borrowed until tasks_end_interval().
 
 // The present version of a process that was sighted. Note parents before their children.
+// A process keeps the parent that it was first seen with, so an orphan stays in its family.
 const struct process *tasks_note(struct tasks *tasks, const struct sighting *sighting);
+// The same for a process whose `stat` file has just been read. NULL if it is gone and unknown.
+const struct process *tasks_observe(struct tasks *tasks, int pid, const struct proc_stat *stat);
+// The last version of a process that was found to be gone. Accepts NULL.
+const struct process *tasks_note_exit(struct tasks *tasks, const struct process *process);
 // The process that has this pid now, or last had it; NULL if there is none.
 const struct process *tasks_find(struct tasks *tasks, int pid);
 
