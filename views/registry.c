@@ -1,0 +1,5 @@
+#include "views/view.h"
+
+const struct view_entry view_registry[] = {
+	{ 0 },
+};
