@@ -1,0 +1,201 @@
+// The source that runs a command on callgrind's model of caches and a branch predictor.
+#include "events/plan.h"
+#include "kernel/kernel.h"
+#include "simulate_ledger.h"
+#include "simulate_valgrind.h"
+#include "source/source.h"
+#include "tasks/proc.h"
+
+#include <time.h>
+
+struct simulation {
+	struct source source;
+	struct schema *schema;
+	struct spool *spool;
+	struct ledger *ledger;
+	char **command;
+	char *set; // as it was asked for
+	uint64_t last_ns, last_own_cpu_ns;
+	bool wants_threads, wants_call_graph;
+};
+
+static struct simulation *simulation_of(struct source *source)
+{
+	return (struct simulation *)source;
+}
+
+static struct schema *make_schema(const char *set, struct error *err)
+{
+	AUTO(schema)
+	struct schema *schema = schema_over_quantities(
+		set ?: "simulate", quantity_names, QUANTITY_COUNT,
+		"the simulator models only instructions, caches and branches", err);
+
+	if (!schema)
+		return NULL;
+	schema->level = LEVEL_USER;
+	string_set(&schema->simulation, valgrind_model);
+	for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
+		char **encoding = &schema->counters.items[quantity].encoding;
+
+		free(*encoding);
+		*encoding = xasprintf("callgrind's %s", quantity_events[quantity]);
+	}
+	return schema_link(schema, err) ? TAKE(schema) : NULL;
+}
+
+static bool check_request(const struct request *request, struct error *err)
+{
+	if (request->level == LEVEL_KERNEL)
+		return fail_usage(err, "the simulator runs only user code, not the kernel");
+	if (request->events) {
+		fail_usage(err, "events cannot be added to a simulation");
+		return error_suggest(err, "choose a set, such as simulate, cache or branch");
+	}
+	return true;
+}
+
+static bool configure(struct source *source, const struct request *request, struct error *err)
+{
+	struct simulation *simulation = simulation_of(source);
+	struct sampled sampled = { 0 };
+
+	if (!check_request(request, err) ||
+	    (request->sample && !sampled_parse(&sampled, request->sample_events, err)))
+		return false;
+	// A new schema starts totals again, so it is made only for another set.
+	if (!simulation->schema || strcmp(request->set ?: "", simulation->set) != 0) {
+		struct schema *schema = make_schema(request->set, err);
+
+		if (!schema)
+			return false;
+		schema_release(simulation->schema);
+		simulation->schema = schema;
+		string_set(&simulation->set, request->set ?: "");
+	}
+	ledger_configure(simulation->ledger, &sampled, request->idle);
+	simulation->wants_threads = request->threads;
+	simulation->wants_call_graph = request->sample && request->call_graph;
+	return true;
+}
+
+static void time_interval(struct simulation *simulation, struct snapshot *snapshot)
+{
+	uint64_t now_ns = kernel_now_ns(), own_cpu_ns;
+	struct timespec wall;
+
+	clock_gettime(CLOCK_REALTIME, &wall);
+	snapshot->time = wall.tv_sec + wall.tv_nsec / 1e9;
+	snapshot->interval_ns = MAX(now_ns - simulation->last_ns, 1);
+	simulation->last_ns = now_ns;
+	if (proc_cpu_time(getpid(), &own_cpu_ns)) {
+		snapshot->own_cpu_ns = own_cpu_ns - simulation->last_own_cpu_ns;
+		simulation->last_own_cpu_ns = own_cpu_ns;
+	}
+}
+
+static enum source_step next(struct source *source, struct snapshot **out,
+			     __attribute__((unused)) struct error *err)
+{
+	struct simulation *simulation = simulation_of(source);
+	struct snapshot *snapshot = snapshot_create(simulation->schema);
+
+	snprintf(snapshot->engine, sizeof snapshot->engine, "simulate");
+	snprintf(snapshot->scope, sizeof snapshot->scope, "the command");
+	snapshot->partial = true;
+	time_interval(simulation, snapshot);
+	ledger_report(simulation->ledger, simulation->spool, snapshot);
+	if (simulation->wants_threads)
+		snapshot_add_notice(snapshot, NOTICE_COUNTING,
+				    "the simulator counts the threads of a process together");
+	if (simulation->wants_call_graph)
+		snapshot_add_notice(snapshot, NOTICE_SAMPLING,
+				    "the simulator keeps no stacks, so there are no callers");
+	*out = snapshot;
+	return SOURCE_SNAPSHOT;
+}
+
+static const struct schema *current_schema(struct source *source)
+{
+	return simulation_of(source)->schema;
+}
+
+static int descriptor(struct source *source)
+{
+	return spool_descriptor(simulation_of(source)->spool);
+}
+
+static bool pump(struct source *source)
+{
+	ledger_read(simulation_of(source)->ledger, simulation_of(source)->spool);
+	return false;
+}
+
+static bool has_simulated_term(const struct schema *schema)
+{
+	FOR_EACH (term, &schema->terms)
+		if (!term->missing && fact_find(term->name) < 0)
+			return true;
+	return false;
+}
+
+// The planner lists the sets, but what this machine can count has no bearing on a simulation.
+static void offer_sets(__attribute__((unused)) struct source *source, struct offers *out)
+{
+	struct error err;
+	AUTO(planner) struct planner *planner = planner_create(&err);
+
+	if (planner)
+		planner_offer_sets(planner, out);
+	FOR_EACH (offer, out) {
+		AUTO(schema) struct schema *schema = make_schema(offer->name, &err);
+		char line[ERROR_LINE_SIZE];
+
+		if (!schema)
+			string_set(&offer->refusal, error_line(&err, line));
+		else
+			string_set(&offer->refusal,
+				   has_simulated_term(schema) ? NULL : "it is not simulated");
+	}
+}
+
+static void close_simulation(struct source *source)
+{
+	struct simulation *simulation = simulation_of(source);
+
+	spool_destroy(simulation->spool);
+	ledger_destroy(simulation->ledger);
+	schema_release(simulation->schema);
+	freeargv(simulation->command);
+	free(simulation->set);
+	free(simulation);
+}
+
+static const struct source_ops simulation_ops = {
+	.next = next,
+	.configure = configure,
+	.schema = current_schema,
+	.descriptor = descriptor,
+	.pump = pump,
+	.offer_sets = offer_sets,
+	.close = close_simulation,
+};
+
+struct source *simulate_open(char *const *command, const struct request *request, struct error *err)
+{
+	struct simulation *simulation = NEW(struct simulation);
+	AUTO(source) struct source *source = &simulation->source;
+
+	source->ops = &simulation_ops;
+	if (!(simulation->ledger = ledger_create(err)) || !configure(source, request, err) ||
+	    !(simulation->spool = spool_create(err)))
+		return NULL;
+	simulation->command = valgrind_command(command, spool_directory(simulation->spool), err);
+	simulation->last_ns = kernel_now_ns();
+	return simulation->command ? TAKE(source) : NULL;
+}
+
+char *const *simulate_command(const struct source *source)
+{
+	return ((const struct simulation *)source)->command;
+}
