@@ -32,3 +32,4 @@ void map_retain(struct map *map, bool (*keep)(void *item, void *context), void *
 
 // A 64-bit hash, for keys that stand for longer data.
 uint64_t hash_bytes(const void *bytes, size_t size, uint64_t seed);
+uint64_t hash_string(const char *text, uint64_t seed);

@@ -17,6 +17,8 @@ uint32_t text_next(const char **text);
 char *text_clean_into(char *out, size_t size, const char *text);
 // A cleaned copy, to be freed. NULL gives "".
 char *text_clean(const char *text);
+// The bytes that a cleaned copy needs at most, with its NUL.
+size_t text_clean_size(const char *text);
 
 // Terminal columns: 0, 1 or 2 for a character, and their sum for a string.
 int text_character_width(uint32_t character);
@@ -26,6 +28,8 @@ size_t text_fit(const char *text, int columns);
 
 // Cuts white space from both ends, in place, and returns the new beginning.
 char *text_trim(char *text);
+// Lowers the ASCII letters in place, and returns `text`.
+char *text_lower(char *text);
 
 // Each reads the whole of `text`, and returns false unless it is such a value inside the range.
 MUST_USE bool text_to_integer(const char *text, long long least, long long most, long long *out);

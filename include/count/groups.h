@@ -33,4 +33,3 @@ bool groups_refused(const struct groups *groups, unsigned counter);
 
 // `now` less `before`, with nothing negative and running no longer than enabled.
 struct reading reading_since(struct reading now, struct reading before);
-void reading_add(struct reading *sum, struct reading more);

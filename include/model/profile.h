@@ -21,6 +21,7 @@ struct profile_query {
 	enum profile_key key;
 	enum level level; // leaves out the other entries; shares stay those of the whole
 	unsigned event;	  // the one to sort by
+	bool inclusive;	  // by function: also list callers that have no samples of their own
 	// With `function`: only samples in it (SELF), or its direct callers or callees.
 	enum { RELATION_SELF, RELATION_CALLERS, RELATION_CALLEES } relation;
 	const struct function *function;
@@ -32,7 +33,7 @@ struct profile_entry {
 	const struct process *process;	   // by process
 	uint64_t offset;		   // by offset
 	double percent[MAX_SAMPLE_EVENTS]; // of the row's whole, for each event
-	double inclusive[MAX_SAMPLE_EVENTS]; // with what it called; by function, with call graphs
+	double inclusive[MAX_SAMPLE_EVENTS]; // with what it called, if the query is inclusive
 	uint64_t samples[MAX_SAMPLE_EVENTS];
 };
 

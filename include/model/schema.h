@@ -139,6 +139,10 @@ int schema_find_metric(const struct schema *schema, const char *name);
 MUST_USE bool expression_link(struct expression *expression, const struct schema *schema,
 			      struct error *err);
 void expression_clear(struct expression *expression);
+// Fails with a usage error that lists the metrics which the schema does have.
+bool schema_refuse_name(const struct schema *schema, const char *name, struct error *err);
+// Visits every string but the formulas. Optional ones may stay NULL.
+void schema_each_string(struct schema *schema, void (*visit)(char **string, bool optional));
 
 enum grade { GRADE_FINE, GRADE_WARNING, GRADE_ALARM };
 enum grade metric_grade(const struct metric *metric, struct value value);

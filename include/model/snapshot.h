@@ -14,6 +14,13 @@ struct reading {
 	uint64_t count, enabled_ns, running_ns;
 };
 
+static inline void reading_add(struct reading *sum, struct reading more)
+{
+	sum->count += more.count;
+	sum->enabled_ns += more.enabled_ns;
+	sum->running_ns += more.running_ns;
+}
+
 // What happened in the interval, unscaled.
 struct counts {
 	enum reason builtins_missing; // the reason for the quantities in `absent`

@@ -76,6 +76,8 @@ DEFINE_CLEANUP(table, table_destroy)
 
 // The listed row with this id, or NULL.
 const struct row *table_find(const struct table *table, uint64_t id);
+// Its place in table->rows.
+size_t row_index(const struct row *row);
 // The listed row that a record of any snapshot belongs to when it runs on `cpu`, or NULL.
 const struct row *table_row_of(const struct table *table, const struct record *record, int cpu);
 

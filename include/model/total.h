@@ -7,8 +7,9 @@
 struct total;
 
 // Memory is bounded: past `most_records`, exited processes of one name, owner and cgroup are
-// merged, and past `most_samples` the lightest stacks are merged into one entry for each record.
-// With `only_process` (an id, or 0), other processes are left out.
+// merged, as are the exited threads of a process, and past `most_samples` the lightest stacks are
+// merged into one entry for each record. With `only_process` (an id, or 0), other processes are
+// left out.
 struct total *total_create(size_t most_records, size_t most_samples, uint64_t only_process);
 void total_destroy(struct total *total); // accepts NULL
 DEFINE_CLEANUP(total, total_destroy)

@@ -23,14 +23,6 @@ struct reader {
 	int failed_line;
 };
 
-static char *lower(char *text)
-{
-	for (char *c = text; *c; c++)
-		if (*c >= 'A' && *c <= 'Z')
-			*c += 'a' - 'A';
-	return text;
-}
-
 static char *unquote(char *value)
 {
 	char *close = *value == '"' ? strchr(value + 1, '"') : NULL;
@@ -51,7 +43,7 @@ static void finish_key(struct reader *reader)
 {
 	if (!reader->key)
 		return;
-	reader->entry.key = lower(reader->key);
+	reader->entry.key = text_lower(reader->key);
 	reader->entry.value = unquote(text_trim(reader->value));
 	deliver(reader);
 	string_set(&reader->key, NULL);
@@ -72,7 +64,7 @@ static void begin_section(struct reader *reader, const char *line)
 	char *argument = section + strcspn(section, " \t");
 	if (*argument)
 		*argument++ = '\0';
-	reader->entry = (struct ini_entry){ .section = lower(section),
+	reader->entry = (struct ini_entry){ .section = text_lower(section),
 					    .argument = unquote(text_trim(argument)),
 					    .origin = reader->entry.origin,
 					    .line = reader->line };

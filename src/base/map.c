@@ -27,7 +27,7 @@ WORD_KEY(1)
 WORD_KEY(2)
 WORD_KEY(3)
 
-static hashval_t hash_string(const void *key)
+static hashval_t hash_text(const void *key)
 {
 	return htab_hash_string(*(char *const *)key);
 }
@@ -44,7 +44,7 @@ static const struct {
 	[MAP_WORD] = { hash_1, equal_1 },
 	[MAP_PAIR] = { hash_2, equal_2 },
 	[MAP_TRIPLE] = { hash_3, equal_3 },
-	[MAP_STRING] = { hash_string, equal_string },
+	[MAP_STRING] = { hash_text, equal_string },
 };
 
 struct map *map_create(enum map_key key, void (*free_item)(void *))
@@ -114,4 +114,9 @@ uint64_t hash_bytes(const void *bytes, size_t size, uint64_t seed)
 	uint32_t high = iterative_hash(bytes, size, (seed >> 32) ^ ~low);
 
 	return (uint64_t)high << 32 | low;
+}
+
+uint64_t hash_string(const char *text, uint64_t seed)
+{
+	return hash_bytes(text, strlen(text), seed);
 }

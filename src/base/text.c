@@ -72,12 +72,20 @@ char *text_clean_into(char *out, size_t size, const char *text)
 	return out;
 }
 
+size_t text_clean_size(const char *text)
+{
+	size_t size = 1;
+
+	for (; text && *text; text++)
+		size += (unsigned char)*text < 0x80 ? 1 : 3;
+	return size;
+}
+
 char *text_clean(const char *text)
 {
-	size_t size = (text ? 3 * strlen(text) : 0) + 1;
-	char *clean = text_clean_into(xmalloc(size), size, text);
+	size_t size = text_clean_size(text);
 
-	return xrealloc(clean, strlen(clean) + 1);
+	return text_clean_into(xmalloc(size), size, text);
 }
 
 int text_character_width(uint32_t character)
@@ -114,6 +122,14 @@ char *text_trim(char *text)
 		*--end = '\0';
 	while (isspace((unsigned char)*text))
 		text++;
+	return text;
+}
+
+char *text_lower(char *text)
+{
+	for (char *c = text; *c; c++)
+		if (*c >= 'A' && *c <= 'Z')
+			*c += 'a' - 'A';
 	return text;
 }
 

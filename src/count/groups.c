@@ -38,13 +38,6 @@ struct reading reading_since(struct reading now, struct reading before)
 				 MIN(growth(now.running_ns, before.running_ns), enabled_ns) };
 }
 
-void reading_add(struct reading *sum, struct reading more)
-{
-	sum->count += more.count;
-	sum->enabled_ns += more.enabled_ns;
-	sum->running_ns += more.running_ns;
-}
-
 static bool is_about_target(int errnum)
 {
 	return errnum == ESRCH || errnum == EACCES || errnum == EPERM || errnum == EMFILE ||

@@ -1,0 +1,39 @@
+// Samples sorted under rows, shared by profiles and call trees.
+#pragma once
+
+#include "model/profile.h"
+
+struct hit {
+	const struct sample *sample;
+	const struct process *process;
+	double weight;	// after decay
+	unsigned event; // as the window numbers them
+	size_t row;	// index
+};
+
+struct window {
+	const struct table *table;
+	ARRAY(struct snapshot *) snapshots; // shared
+	struct hit *hits;		    // in order of row
+	size_t *row_starts;		    // one for each row, and the end
+	double seconds;
+	bool wait;
+};
+
+struct hits {
+	const struct hit *items;
+	size_t count;
+};
+
+// `row` is NULL for all.
+struct hits window_hits(const struct window *window, const struct row *row);
+
+static inline const struct function *window_function(const struct window *window,
+						     const struct frame *frame)
+{
+	return frame->module->ops->find(frame->module, frame->offset, window->wait);
+}
+
+// An order by name that does not depend on addresses in memory. Any argument may be NULL.
+int compare_code(const struct module *module_a, const struct function *a,
+		 const struct module *module_b, const struct function *b);
