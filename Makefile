@@ -8,7 +8,7 @@ CFLAGS ?= -O2 -g
 PACKAGES := ncursesw libproc2 libbpf libdw libelf capstone inih jansson libzstd
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
 	-Wno-format-nonliteral -Wno-missing-field-initializers -Wundef -Wvla $(if $(WERROR),-Werror) \
-	$(if $(findstring clang,$(shell $(CC) --version)),,-Wno-format-truncation)
+	$(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),,-Wno-format-truncation)
 PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -DPMUTOP_VERSION='"$(VERSION)"' -Iinclude -pthread \
 	$(patsubst -I%,-isystem %,$(filter -I%,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null)))
 LIBS := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -lpfm -liberty -lm
