@@ -57,6 +57,7 @@ struct live_setup {
 	const struct selection *selection; // borrowed, never NULL
 	int command_pid;		   // these two are as in struct engine_setup
 	bool per_cpu;
+	bool total; // only the sum of the intervals is shown (--total)
 };
 
 struct source *live_open(const struct live_setup *setup, const struct request *request,

@@ -1,0 +1,21 @@
+// Turns what a task used into a record, within the chosen CPUs.
+#pragma once
+
+#include "watched.h"
+
+struct charge {
+	struct watched_thread *thread; // NULL for what no single thread is known to have used
+	struct usage used;
+	bool exited;
+};
+
+// Reads the thread's events too. A charge that lacks CPU time is given that of the events, so that
+// a thread's last moments are kept. Returns false if there was nothing to record.
+bool charge_record(struct charge *charge, const struct watched_process *process,
+		   const struct round *round);
+
+// Marks a record's time as one for which no event was open.
+void counts_mark_uncounted(struct counts *counts, const struct schema *schema, enum reason reason);
+// The record for what a process used beyond the threads that have their own.
+struct record *snapshot_add_rest(struct snapshot *snapshot, const struct process *process,
+				 const char *name);

@@ -1,0 +1,267 @@
+#include "command.h"
+
+#include "charge.h"
+
+#include <errno.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+// Less than this is only the gap between two readings of one task.
+static const uint64_t LEAST_REST_NS = 50000;
+
+struct meters {
+	struct meter **items;
+	size_t count, capacity;
+};
+
+struct command {
+	int pid;
+	struct process *identity;
+	bool started; // its events no longer wait for its exec
+	struct meters meters;
+	uint64_t chosen_ns;	// the time that they have seen
+	struct usage accounted; // what the family had used at first, and what records have said
+	bool switches_owed;	// an earlier interval lacked some
+	// What the inherited events have counted, and what records have said of that.
+	struct reading counted[MAX_COUNTERS], recorded[MAX_COUNTERS];
+};
+
+static uint64_t ns_of(struct timeval time)
+{
+	return time.tv_sec * 1000000000ULL + time.tv_usec * 1000ULL;
+}
+
+static void add_rusage(struct usage *sum, const struct rusage *used)
+{
+	usage_add(sum, (uint64_t[BUILTIN_COUNT]){
+			       [BUILTIN_CPU_NS] = ns_of(used->ru_utime) + ns_of(used->ru_stime),
+			       [BUILTIN_USER_NS] = ns_of(used->ru_utime),
+			       [BUILTIN_KERNEL_NS] = ns_of(used->ru_stime),
+			       [BUILTIN_FAULTS] = used->ru_minflt + used->ru_majflt,
+			       [BUILTIN_MAJOR_FAULTS] = used->ru_majflt,
+			       [BUILTIN_SWITCHES] = used->ru_nvcsw + used->ru_nivcsw,
+			       [BUILTIN_PREEMPTIONS] = used->ru_nivcsw,
+		       });
+}
+
+// Only the system call, not libc's waitid(), tells what a child used without reaping it.
+static bool peek_at_zombie(int pid, struct rusage *used)
+{
+	siginfo_t info = { 0 };
+
+	return syscall(SYS_waitid, (long)P_PID, (long)pid, &info,
+		       (long)(WEXITED | WNOHANG | WNOWAIT), used) == 0 &&
+	       info.si_pid == pid;
+}
+
+struct family_total {
+	struct usage usage;
+	bool alive; // and so the switches of its dead threads and children are not in `usage`
+};
+
+static void add_member(struct watched_process *process, void *context)
+{
+	struct family_total *total = context;
+	struct usage own = process->family;
+	struct rusage used;
+	uint64_t cpu_ns;
+
+	if (process->identity->exited && peek_at_zombie((int)process->pid, &used)) {
+		add_rusage(&total->usage, &used);
+		return;
+	}
+	// If it was reaped since it was read, its parent's figures may hold it already.
+	if (!proc_cpu_time((int)process->pid, &cpu_ns))
+		return;
+	own.builtin[BUILTIN_SWITCHES] = process->accounted.builtin[BUILTIN_SWITCHES];
+	own.builtin[BUILTIN_PREEMPTIONS] = process->accounted.builtin[BUILTIN_PREEMPTIONS];
+	usage_add(&total->usage, own.builtin);
+	total->alive = true;
+}
+
+// Whatever has been reaped is in its parent's figures, and orphans are in ours.
+static struct family_total total_of_family(const struct census *census)
+{
+	struct family_total total = { .usage.absent = THREAD_BUILTINS & ~SWITCH_BUILTINS };
+	struct rusage reaped;
+
+	if (getrusage(RUSAGE_CHILDREN, &reaped) == 0)
+		add_rusage(&total.usage, &reaped);
+	census_visit(census, add_member, &total);
+	return total;
+}
+
+struct command *command_create(const struct engine_setup *setup, const struct census *census,
+			       const struct metering *metering, struct error *err)
+{
+	const struct process *identity = tasks_find(setup->tasks, setup->command_pid);
+
+	if (!identity) {
+		fail(err, 0, "cannot find the command's process %d in /proc", setup->command_pid);
+		return NULL;
+	}
+
+	struct command *command = NEW(struct command);
+
+	command->pid = setup->command_pid;
+	command->identity = process_share(identity);
+	if (metering->cpus.count == 0)
+		command->accounted = total_of_family(census).usage;
+	return command;
+}
+
+static void close_meters(struct meters *meters)
+{
+	FOR_EACH (meter, meters)
+		meter_close(*meter);
+	free(meters->items);
+	*meters = (struct meters){ 0 };
+}
+
+void command_destroy(struct command *command)
+{
+	if (!command)
+		return;
+	close_meters(&command->meters);
+	process_release(command->identity);
+	free(command);
+}
+
+struct opening {
+	const struct metering *metering;
+	bool on_exec, failed;
+	struct meters meters;
+	struct error *err;
+};
+
+static void open_on_process(struct watched_process *process, void *context)
+{
+	struct opening *opening = context;
+
+	FOR_EACH (thread, &process->threads) {
+		struct group_target target = { thread->tid, .inherit = true,
+					       .enable_on_exec = opening->on_exec };
+		struct meter *meter = opening->failed
+					      ? NULL
+					      : meter_open(opening->metering, target, opening->err);
+
+		if (meter)
+			*ARRAY_ADD(&opening->meters) = meter;
+		else
+			opening->failed = opening->err->errnum != ESRCH;
+	}
+}
+
+bool command_open_events(struct command *command, const struct census *census,
+			 const struct metering *metering, struct error *err)
+{
+	struct opening opening = { metering, !command->started, .err = err };
+
+	command->started = true;
+	if (meter_descriptors(metering))
+		census_visit(census, open_on_process, &opening);
+	close_meters(opening.failed ? &opening.meters : &command->meters);
+	if (opening.failed)
+		return false;
+	command->meters = opening.meters;
+	memset(command->counted, 0, sizeof command->counted);
+	memset(command->recorded, 0, sizeof command->recorded);
+	return true;
+}
+
+void command_begin_round(struct command *command, struct round *round)
+{
+	struct tasks *tasks = round->setup->tasks;
+	const struct process *now = NULL;
+	struct proc_stat stat;
+
+	if (!command->identity->exited) {
+		if (proc_read_stat(command->pid, 0, &stat))
+			now = tasks_observe(tasks, command->pid, &stat);
+		if (!now || now->id != command->identity->id)
+			now = tasks_note_exit(tasks, command->identity);
+		process_release(command->identity);
+		command->identity = process_share(now);
+	}
+	round->command = command->identity;
+	round->inherited = command->meters.count > 0;
+}
+
+static void read_events(struct command *command, const struct round *round)
+{
+	struct reading readings[MAX_COUNTERS] = { 0 };
+
+	FOR_EACH (meter, &command->meters)
+		command->chosen_ns += meter_read(*meter, readings).chosen_ns;
+	watchdog_observe(round->watchdog, readings);
+	for (size_t i = 0; i < round->snapshot->schema->counters.count; i++)
+		reading_add(&command->counted[i], readings[i]);
+}
+
+static void note_records(struct command *command, const struct snapshot *snapshot)
+{
+	FOR_EACH (record, &snapshot->records) {
+		usage_add(&command->accounted, record->counts->builtin);
+		for (size_t i = 0; i < snapshot->schema->counters.count; i++)
+			reading_add(&command->recorded[i], record->counts->readings[i]);
+	}
+}
+
+// The kernel tells of the switches of tasks that have exited only when the command has too.
+static struct usage find_rest(struct command *command, const struct census *census,
+			      const struct round *round)
+{
+	struct family_total total = { usage_of_time(command->chosen_ns) };
+
+	if (round->metering->cpus.count == 0)
+		total = total_of_family(census);
+	if ((total.alive || command->switches_owed) && !round->setup->total)
+		total.usage.absent |= SWITCH_BUILTINS;
+
+	struct usage rest = usage_since(&total.usage, &command->accounted);
+
+	if (rest.builtin[BUILTIN_CPU_NS] < LEAST_REST_NS &&
+	    (total.alive || !rest.builtin[BUILTIN_FAULTS]))
+		return (struct usage){ 0 };
+	command->switches_owed |= total.alive;
+	usage_add(&command->accounted, rest.builtin);
+	return rest;
+}
+
+static void hand_over_events(struct command *command, struct counts *counts, size_t counters)
+{
+	for (size_t i = 0; i < counters; i++) {
+		struct reading rest = reading_since(command->counted[i], command->recorded[i]);
+
+		reading_add(&counts->readings[i], rest);
+		reading_add(&command->recorded[i], rest);
+	}
+}
+
+void command_end_round(struct command *command, const struct census *census,
+		       const struct round *round)
+{
+	struct snapshot *snapshot = round->snapshot;
+	size_t counters = snapshot->schema->counters.count;
+
+	read_events(command, round);
+	note_records(command, snapshot);
+
+	struct usage rest = find_rest(command, census, round);
+
+	// Where one thread did everything, the inherited events are its own.
+	if (rest.absent || (snapshot->records.count > 1 && counters && round->inherited)) {
+		struct record *record =
+			snapshot_add_rest(snapshot, round->command, "[other tasks]");
+
+		record->threads = rest.absent != 0;
+		usage_store(&rest, record->counts);
+		if (!round->inherited)
+			counts_mark_uncounted(record->counts, snapshot->schema, REASON_NOT_COUNTED);
+	}
+	if (snapshot->records.count && round->inherited)
+		hand_over_events(command,
+				 snapshot->records.items[snapshot->records.count - 1].counts,
+				 counters);
+}

@@ -1,0 +1,240 @@
+// The engine that needs no privilege: /proc for the built-in quantities, and events on each thread
+// that has run lately.
+#include "command.h"
+#include "machine.h"
+#include "ration.h"
+
+struct task_engine {
+	struct engine engine;
+	struct engine_setup setup;
+	struct usage_files files;
+	struct metering metering;
+	struct census census;
+	struct command *command; // or NULL
+	struct machine *machine;
+	struct watchdog *watchdog;
+	size_t descriptors; // for the threads' events
+	uint64_t refreshed_ns;
+};
+
+static bool is_partial(const struct engine_setup *setup)
+{
+	return setup->command_pid || selection_limits_tasks(setup->selection);
+}
+
+// A round whose interval has no length, for choosing among threads between refreshes.
+static struct round present_round(const struct task_engine *self)
+{
+	return (struct round){ &self->setup,
+			       &self->metering,
+			       self->files,
+			       self->watchdog,
+			       .previous_ns = self->refreshed_ns,
+			       .now_ns = self->refreshed_ns };
+}
+
+static struct round refresh_tasks(struct task_engine *self, struct snapshot *snapshot)
+{
+	struct round round = present_round(self);
+
+	round.snapshot = snapshot;
+	round.now_ns = self->refreshed_ns = proc_boot_time_ns();
+	if (self->command)
+		command_begin_round(self->command, &round);
+	census_refresh(&self->census, &round);
+	if (self->command)
+		command_end_round(self->command, &self->census, &round);
+	return round;
+}
+
+// Events on whole CPUs would compete for counters with those on the chosen tasks.
+static struct machine *open_machine(const struct task_engine *self, const struct plan *plan,
+				    struct error *err)
+{
+	return machine_open(plan, self->setup.selection, !is_partial(&self->setup), err);
+}
+
+// A command's threads get events of their own only when a request shows them.
+static void start_counting(struct task_engine *self, struct plan *plan)
+{
+	struct round round = present_round(self);
+
+	watchdog_destroy(self->watchdog);
+	self->watchdog = watchdog_create(plan);
+	self->descriptors = ration_descriptors();
+	if (!self->command)
+		ration_meters(&self->census, &round, self->descriptors, 0);
+}
+
+static void task_close(struct engine *engine)
+{
+	struct task_engine *self = (struct task_engine *)engine;
+
+	command_destroy(self->command);
+	map_destroy(self->census.processes);
+	machine_close(self->machine);
+	watchdog_destroy(self->watchdog);
+	free(self->metering.cpus.items);
+	free(self);
+}
+
+static bool find_chosen_cpus(struct task_engine *self, struct error *err)
+{
+	AUTO(cpu_counters)
+	struct cpu_counters *counters =
+		cpu_counters_open(self->metering.plan, self->setup.selection, false, err);
+
+	if (!counters)
+		return false;
+	FOR_EACH (cpu, &counters->cpus)
+		if (cpu->place.online && counters->cpus.count < counters->topology.places.count)
+			*ARRAY_ADD(&self->metering.cpus) = cpu->place.cpu;
+	return true;
+}
+
+static bool start(struct task_engine *self, struct plan *plan, struct error *err)
+{
+	struct error refusal; // the command's records then say that it was not counted
+
+	if (self->setup.selection->cpus.count && !find_chosen_cpus(self, err))
+		return false;
+	if (!(self->machine = open_machine(self, plan, err)))
+		return false;
+	self->refreshed_ns = proc_boot_time_ns();
+
+	struct round round = present_round(self);
+
+	census_start(&self->census, &round);
+	if (self->setup.command_pid) {
+		if (!(self->command =
+			      command_create(&self->setup, &self->census, &self->metering, err)))
+			return false;
+		command_open_events(self->command, &self->census, &self->metering, &refusal);
+	}
+	start_counting(self, plan);
+	return true;
+}
+
+// Opening events can take many milliseconds, which must be in no interval.
+static void discard_interval(struct task_engine *self)
+{
+	AUTO(snapshot) struct snapshot *discarded = snapshot_create(self->metering.plan->schema);
+
+	discarded->partial = true;
+	refresh_tasks(self, discarded);
+	machine_collect(self->machine, NULL, discarded);
+}
+
+static struct engine *task_open(const struct engine_setup *setup, struct plan *plan,
+				struct error *err)
+{
+	if (setup->per_cpu) {
+		fail(err, 0, "the task engine cannot split a task's figures by CPU");
+		error_suggest(err, "choose CPUs with -C, or run as root for the bpf engine");
+		return NULL;
+	}
+
+	struct task_engine *self = NEW(struct task_engine);
+
+	*self = (struct task_engine){ { &task_engine }, *setup, usage_find_files(), { plan } };
+	if (!start(self, plan, err)) {
+		task_close(&self->engine);
+		return NULL;
+	}
+	if (!self->command)
+		discard_interval(self);
+	return &self->engine;
+}
+
+static bool task_replan(struct engine *engine, struct plan *plan, struct error *err)
+{
+	struct task_engine *self = (struct task_engine *)engine;
+	struct metering metering = { plan, self->metering.cpus };
+
+	discard_interval(self);
+	ration_close_all(&self->census);
+
+	AUTO(machine) struct machine *machine = open_machine(self, plan, err);
+
+	if (!machine ||
+	    (self->command && !command_open_events(self->command, &self->census, &metering, err)))
+		return false;
+	machine_close(self->machine);
+	self->machine = TAKE(machine);
+	self->metering = metering;
+	start_counting(self, plan);
+	if (!self->command)
+		discard_interval(self);
+	return true;
+}
+
+static void reopen_events(struct task_engine *self)
+{
+	struct error ignored; // the old events go on counting
+
+	ration_close_all(&self->census);
+	cpu_counters_reopen(machine_counters(self->machine));
+	if (self->command)
+		command_open_events(self->command, &self->census, &self->metering, &ignored);
+}
+
+static void count_uncounted(const struct task_engine *self, struct snapshot *snapshot)
+{
+	FOR_EACH (record, &snapshot->records) {
+		const struct watched_process *process =
+			census_find(&self->census, record->process->pid);
+
+		if (!record->counts->events_missing || !record->process->pid)
+			continue;
+		if (process && process->denied)
+			record->counts->events_missing = REASON_DENIED;
+		snapshot->uncounted_tasks += counts_ran(record->counts, snapshot->schema);
+	}
+}
+
+static void choose_threads(struct task_engine *self, const struct request *request,
+			   const struct round *round)
+{
+	struct watched_process *attached = census_find(&self->census, request->attached_pid);
+
+	if (round->inherited && !request->threads && !request->attached_pid) {
+		ration_close_all(&self->census);
+		return;
+	}
+	if (attached && !attached->followed)
+		watched_follow(attached, round, SIZE_MAX, true);
+
+	size_t unserved =
+		ration_meters(&self->census, round, self->descriptors, request->attached_pid);
+
+	if (unserved && !round->inherited)
+		snapshot_add_notice(round->snapshot, NOTICE_COUNTING,
+				    "%zu thread%s left without counters: too few file descriptors; "
+				    "raise ulimit -n",
+				    unserved, unserved == 1 ? "" : "s");
+}
+
+static bool task_collect(struct engine *engine, const struct request *request,
+			 struct snapshot *snapshot, __attribute__((unused)) struct error *err)
+{
+	struct task_engine *self = (struct task_engine *)engine;
+	struct round round = refresh_tasks(self, snapshot);
+
+	snapshot->partial = is_partial(&self->setup);
+	snprintf(snapshot->scope, sizeof snapshot->scope, "%s tasks",
+		 machine_is_denied(self->machine) ? "own" : "all");
+	machine_collect(self->machine, self->watchdog, snapshot);
+	if (watchdog_review(self->watchdog, snapshot))
+		reopen_events(self);
+	choose_threads(self, request, &round);
+	count_uncounted(self, snapshot);
+	return true;
+}
+
+const struct engine_ops task_engine = {
+	.name = "task",
+	.open = task_open,
+	.replan = task_replan,
+	.collect = task_collect,
+	.close = task_close,
+};

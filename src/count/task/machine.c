@@ -1,0 +1,229 @@
+#include "machine.h"
+
+#include "base/map.h"
+#include "charge.h"
+#include "kernel/kernel.h"
+#include "ration.h"
+
+#include <errno.h>
+
+// The columns of a CPU's line in /proc/stat.
+enum column {
+	USER,
+	NICE,
+	SYSTEM,
+	IDLE,
+	IO_WAIT,
+	INTERRUPTS,
+	SOFT_INTERRUPTS,
+	STOLEN,
+	COLUMN_COUNT
+};
+
+struct cpu_ticks {
+	uint64_t cpu;
+	struct ticks {
+		uint64_t user, kernel, other;
+	} total, recent;
+};
+
+struct machine {
+	struct cpu_counters *counters;
+	enum reason events_missing;
+	struct map *ticks;
+	struct process *unaccounted;
+	// The CPUs' times are sampled and the tasks' are exact, so the tasks can get ahead.
+	uint64_t tasks_ahead_ns;
+};
+
+static uint64_t growth(uint64_t now, uint64_t before)
+{
+	return now - MIN(before, now);
+}
+
+static void read_cpu_line(struct machine *machine, char *text)
+{
+	uint64_t number = strtoull(text, &text, 10), columns[COLUMN_COUNT];
+	struct cpu_ticks *cpu = map_find(machine->ticks, &number);
+
+	for (int i = 0; i < COLUMN_COUNT; i++)
+		columns[i] = strtoull(text, &text, 10);
+
+	struct ticks now = { columns[USER] + columns[NICE],
+			     columns[SYSTEM] + columns[INTERRUPTS] + columns[SOFT_INTERRUPTS],
+			     columns[IDLE] + columns[IO_WAIT] + columns[STOLEN] };
+
+	if (!cpu) {
+		cpu = NEW(struct cpu_ticks);
+		*cpu = (struct cpu_ticks){ number, now };
+		map_add(machine->ticks, cpu);
+	}
+	cpu->recent = (struct ticks){ growth(now.user, cpu->total.user),
+				      growth(now.kernel, cpu->total.kernel),
+				      growth(now.other, cpu->total.other) };
+	cpu->total = now;
+}
+
+static void read_ticks(struct machine *machine)
+{
+	static const char start[] = "\ncpu";
+	AUTO_FREE char *text = kernel_read("/proc/stat");
+
+	for (char *line = text; line && (line = strstr(line, start));)
+		read_cpu_line(machine, line += strlen(start));
+}
+
+static void open_events(struct machine *machine, const struct plan *plan)
+{
+	const struct cpu_counters *bare = machine->counters;
+	struct cpu_counters *counted = NULL;
+	struct error err = { 0 };
+
+	if (bare->cpus.count * plan->schema->counters.count <= ration_descriptors() / 2)
+		counted = cpu_counters_open(plan, bare->selection, true, &err);
+	if (counted) {
+		cpu_counters_close(machine->counters);
+		machine->counters = counted;
+		machine->events_missing = REASON_NONE;
+	} else if (err.errnum == EACCES || err.errnum == EPERM) {
+		machine->events_missing = REASON_DENIED;
+	}
+}
+
+struct machine *machine_open(const struct plan *plan, const struct selection *selection,
+			     bool events, struct error *err)
+{
+	struct cpu_counters *counters = cpu_counters_open(plan, selection, false, err);
+
+	if (!counters)
+		return NULL;
+
+	struct machine *machine = NEW(struct machine);
+
+	*machine = (struct machine){ counters, REASON_NOT_COUNTED, map_create(MAP_WORD, free),
+				     process_create_standin(PROCESS_UNACCOUNTED) };
+	if (plan->schema->counters.count == 0)
+		machine->events_missing = REASON_NONE;
+	else if (events)
+		open_events(machine, plan);
+	read_ticks(machine);
+	return machine;
+}
+
+void machine_close(struct machine *machine)
+{
+	if (!machine)
+		return;
+	cpu_counters_close(machine->counters);
+	map_destroy(machine->ticks);
+	process_release(machine->unaccounted);
+	free(machine);
+}
+
+struct cpu_counters *machine_counters(const struct machine *machine)
+{
+	return machine->counters;
+}
+
+bool machine_is_denied(const struct machine *machine)
+{
+	return machine->events_missing == REASON_DENIED;
+}
+
+static struct usage usage_of_times(uint64_t cpu_ns, uint64_t user_ns, uint64_t kernel_ns)
+{
+	struct usage usage = usage_of_time(cpu_ns);
+
+	usage.absent &= ~(BUILTIN_BIT(BUILTIN_USER_NS) | BUILTIN_BIT(BUILTIN_KERNEL_NS));
+	usage.builtin[BUILTIN_USER_NS] = user_ns;
+	usage.builtin[BUILTIN_KERNEL_NS] = kernel_ns;
+	return usage;
+}
+
+static struct usage usage_of_cpu(const struct machine *machine, const struct cpu_record *record)
+{
+	const struct cpu_ticks *cpu = map_find(machine->ticks, &(uint64_t){ record->cpu });
+	uint64_t ticks = cpu ? cpu->recent.user + cpu->recent.kernel + cpu->recent.other : 0;
+
+	if (ticks == 0 || record->offline)
+		return (struct usage){ ALL_BUILTINS };
+
+	uint64_t tick_ns = record->interval_ns / ticks;
+	uint64_t user_ns = cpu->recent.user * tick_ns, kernel_ns = cpu->recent.kernel * tick_ns;
+
+	return usage_of_times(user_ns + kernel_ns, user_ns, kernel_ns);
+}
+
+static double scaled(struct reading reading)
+{
+	return reading.running_ns ? (double)reading.count * (double)reading.enabled_ns /
+					    (double)reading.running_ns
+				  : 0;
+}
+
+// The CPUs' count less the tasks', at the CPUs' coverage.
+static struct reading rest_of_counter(const struct snapshot *snapshot, size_t counter)
+{
+	struct reading rest = { 0 };
+	double count = 0;
+
+	FOR_EACH (cpu, &snapshot->cpus)
+		reading_add(&rest, cpu->counts->readings[counter]);
+	FOR_EACH (record, &snapshot->records)
+		count += scaled(record->counts->readings[counter]);
+	if (rest.enabled_ns)
+		count *= (double)rest.running_ns / (double)rest.enabled_ns;
+	rest.count = count < (double)rest.count ? rest.count - (uint64_t)count : 0;
+	return rest;
+}
+
+static struct usage rest_of_time(struct machine *machine, const struct snapshot *snapshot)
+{
+	struct usage cpus = { 0 }, tasks = { .builtin[BUILTIN_CPU_NS] = machine->tasks_ahead_ns };
+
+	FOR_EACH (cpu, &snapshot->cpus)
+		usage_add(&cpus, cpu->counts->builtin);
+	FOR_EACH (record, &snapshot->records)
+		usage_add(&tasks, record->counts->builtin);
+	machine->tasks_ahead_ns =
+		MIN(growth(tasks.builtin[BUILTIN_CPU_NS], cpus.builtin[BUILTIN_CPU_NS]),
+		    snapshot->cpus.count * proc_tick_ns());
+
+	struct usage rest = usage_since(&cpus, &tasks);
+
+	return usage_of_times(rest.builtin[BUILTIN_CPU_NS], rest.builtin[BUILTIN_USER_NS],
+			      rest.builtin[BUILTIN_KERNEL_NS]);
+}
+
+static void add_unaccounted(struct machine *machine, struct snapshot *snapshot)
+{
+	const struct process *standin = machine->unaccounted;
+	struct usage rest = rest_of_time(machine, snapshot);
+
+	if (!rest.builtin[BUILTIN_CPU_NS] && !machine->counters->events)
+		return;
+
+	struct counts *counts =
+		snapshot_add_record(snapshot, standin, standin->id, 0, standin->command)->counts;
+
+	usage_store(&rest, counts);
+	if (!machine->counters->events)
+		counts_mark_uncounted(counts, snapshot->schema, machine->events_missing);
+	for (size_t i = 0; machine->counters->events && i < snapshot->schema->counters.count; i++)
+		counts->readings[i] = rest_of_counter(snapshot, i);
+}
+
+void machine_collect(struct machine *machine, struct watchdog *watchdog, struct snapshot *snapshot)
+{
+	read_ticks(machine);
+	cpu_counters_collect(machine->counters, watchdog, snapshot);
+	FOR_EACH (cpu, &snapshot->cpus) {
+		struct usage usage = usage_of_cpu(machine, cpu);
+
+		usage_store(&usage, cpu->counts);
+		if (!machine->counters->events)
+			cpu->counts->events_missing = machine->events_missing;
+	}
+	if (!snapshot->partial)
+		add_unaccounted(machine, snapshot);
+}

@@ -1,0 +1,20 @@
+// The CPUs' own records, and the row for what they did beyond the tasks that were seen.
+#pragma once
+
+#include "count/cpus.h"
+
+struct machine;
+
+// With `events`, each CPU is counted too if that is allowed and leaves descriptors for tasks.
+struct machine *machine_open(const struct plan *plan, const struct selection *selection,
+			     bool events, struct error *err);
+void machine_close(struct machine *machine); // accepts NULL
+DEFINE_CLEANUP(machine, machine_close)
+
+// Borrowed.
+struct cpu_counters *machine_counters(const struct machine *machine);
+// Whether the kernel refused to count whole CPUs for want of privilege.
+bool machine_is_denied(const struct machine *machine);
+
+// Adds a record for each CPU to a snapshot that has its tasks and, unless that is partial, the row.
+void machine_collect(struct machine *machine, struct watchdog *watchdog, struct snapshot *snapshot);

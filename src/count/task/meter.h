@@ -1,0 +1,30 @@
+// A plan's events on one thread: wherever it runs or, with -C, on each of the chosen CPUs.
+#pragma once
+
+#include "count/groups.h"
+#include "tasks/proc.h"
+
+struct meter;
+
+// What all the meters of a plan share.
+struct metering {
+	const struct plan *plan;
+	struct pids cpus; // the chosen ones; empty for all
+};
+
+// How many descriptors a meter takes at most; 0 if there is nothing to count.
+size_t meter_descriptors(const struct metering *metering);
+
+// `target.cpu` is not used. Fails as groups_open() does.
+struct meter *meter_open(const struct metering *metering, struct group_target target,
+			 struct error *err);
+void meter_close(struct meter *meter); // accepts NULL
+DEFINE_CLEANUP(meter, meter_close)
+
+struct meter_time {
+	uint64_t chosen_ns; // on the chosen CPUs
+	bool ran;	    // anywhere
+};
+
+// Adds what happened since the last call to a reading for each counter.
+struct meter_time meter_read(struct meter *meter, struct reading *sums);
