@@ -15,6 +15,7 @@
 
 harness/box.py has the ways to run a program (as a user, with capabilities, ...), and
 harness/plugin.py the markers: root, namespace, bpf, exact, user_events and tools("perf").
+harness/docs.py runs the commands that a document shows.
 Workloads are tests/programs/NAME.c; the first line of each gives its arguments.
 """
 import pytest
