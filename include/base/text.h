@@ -7,11 +7,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { TEXT_REPLACEMENT = 0xfffd };
+enum { TEXT_REPLACEMENT = 0xfffd, TEXT_CHARACTER_BYTES = 4 };
 
 // The one cleaner. Decodes a character of the string at *text and moves past it; 0 at the end.
 // A byte that is not UTF-8 gives U+FFFD; a control character or a bidi mark gives '?'.
 uint32_t text_next(const char **text);
+// Writes a character as UTF-8, with no NUL after it, and returns the end.
+char *text_encode(char *out, uint32_t character);
 
 // Copies as many whole cleaned characters as fit in `size` bytes, and returns `out`.
 char *text_clean_into(char *out, size_t size, const char *text);

@@ -50,6 +50,17 @@ uint32_t text_next(const char **text)
 	return steers_terminal(character) ? '?' : character;
 }
 
+char *text_encode(char *out, uint32_t character)
+{
+	static const unsigned char leads[] = { 0, 0xc0, 0xe0, 0xf0 };
+	int more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+
+	*out++ = (char)(leads[more] | character >> 6 * more);
+	while (more--)
+		*out++ = (char)(0x80 | (character >> 6 * more & 0x3f));
+	return out;
+}
+
 char *text_clean_into(char *out, size_t size, const char *text)
 {
 	size_t used = 0;

@@ -1,0 +1,206 @@
+#include "ui/canvas.h"
+
+#include "base/text.h"
+
+#include <stdarg.h>
+
+enum { ELLIPSIS = 0x2026, ZERO_WIDTH_JOINER = 0x200d, EMOJI_SELECTOR = 0xfe0f };
+
+static const struct cell blank = { .character = ' ' };
+
+struct canvas *canvas_create(int width, int height, bool ascii)
+{
+	struct canvas *canvas = NEW(struct canvas);
+
+	*canvas = (struct canvas){ MAX(width, 0), MAX(height, 0), ascii };
+	canvas->cells = xcalloc((size_t)canvas->width * canvas->height + 1, sizeof(struct cell));
+	canvas_clear(canvas);
+	return canvas;
+}
+
+void canvas_destroy(struct canvas *canvas)
+{
+	if (canvas)
+		free(canvas->cells);
+	free(canvas);
+}
+
+void canvas_clear(struct canvas *canvas)
+{
+	for (size_t i = 0; i < (size_t)canvas->width * canvas->height; i++)
+		canvas->cells[i] = blank;
+}
+
+struct cell *canvas_cell(const struct canvas *canvas, int x, int y)
+{
+	if (!area_contains((struct area){ NULL, 0, 0, canvas->width, canvas->height }, x, y))
+		return NULL;
+	return &canvas->cells[(size_t)y * canvas->width + x];
+}
+
+static char *put_cell(char *out, const struct cell *cell)
+{
+	if (cell->character)
+		out = text_encode(out, cell->character);
+	for (size_t i = 0; i < CELL_MARKS && cell->marks[i]; i++)
+		out = text_encode(out, cell->marks[i]);
+	return out;
+}
+
+char *canvas_to_text(const struct canvas *canvas)
+{
+	size_t line_size = (size_t)canvas->width * (1 + CELL_MARKS) * TEXT_CHARACTER_BYTES + 1;
+	char *text = xmalloc(line_size * canvas->height + 1), *out = text, *end = text;
+
+	for (int y = 0; y < canvas->height; y++) {
+		char *line = out;
+
+		for (int x = 0; x < canvas->width; x++)
+			out = put_cell(out, canvas_cell(canvas, x, y));
+		while (out > line && out[-1] == ' ')
+			out--;
+		*out++ = '\n';
+		if (out > line + 1)
+			end = out;
+	}
+	*end = '\0';
+	return text;
+}
+
+static uint32_t to_ascii(uint32_t character)
+{
+	static const wchar_t drawn[] =
+		L"─━═│┃║┌┐└┘├┤┬┴┼╭╮╰╯▁▂▃▄▅▆▇█▉▊▋▌▍▎▏▓▒░▲▼▶◀▸▾↑↓→←…·•×−–—µΔ±≈";
+	static const char plain[] = "--=|||++`+|++++++`+_.:-=+*#####|||%=.^v><>v^v><+.*x---ud~~";
+	_Static_assert(COUNT_OF(drawn) == COUNT_OF(plain), "one ASCII character for each");
+
+	if (character < 0x80)
+		return character;
+	for (size_t i = 0; drawn[i]; i++)
+		if ((uint32_t)drawn[i] == character)
+			return plain[i];
+	return '?';
+}
+
+// Half of a wide character cannot be shown, so writing on one half blanks the other.
+static void set_cell(struct canvas *canvas, int x, int y, uint32_t character, enum style style)
+{
+	struct cell *cell = canvas_cell(canvas, x, y);
+
+	if (!cell->character)
+		cell[-1] = (struct cell){ .character = ' ', .style = cell[-1].style };
+	if (x + 1 < canvas->width && !cell[1].character)
+		cell[1].character = ' ';
+	*cell = (struct cell){ .character = character, .style = style };
+}
+
+static void put_character(struct area *line, enum style style, uint32_t character, int width)
+{
+	bool ascii = line->canvas->ascii;
+
+	set_cell(line->canvas, line->x, line->y, ascii ? to_ascii(character) : character, style);
+	if (width == 2)
+		set_cell(line->canvas, line->x + 1, line->y, ascii ? '?' : 0, style);
+	line->x += width;
+	line->width -= width;
+}
+
+static void add_mark(struct cell *cell, uint32_t mark)
+{
+	// Terminals disagree on the width of what these two make.
+	if (mark == ZERO_WIDTH_JOINER || mark == EMOJI_SELECTOR)
+		return;
+	for (size_t i = 0; i < CELL_MARKS; i++) {
+		if (!cell->marks[i]) {
+			cell->marks[i] = mark;
+			return;
+		}
+	}
+}
+
+void area_put(struct area *line, enum style style, const char *text)
+{
+	struct cell *last = NULL;
+
+	for (uint32_t character; text && line->height > 0 && (character = text_next(&text));) {
+		int width = text_character_width(character);
+
+		if (width > line->width) {
+			area_take_left(line, width);
+			return;
+		}
+		if (width > 0) {
+			last = canvas_cell(line->canvas, line->x, line->y);
+			put_character(line, style, character, width);
+		} else if (last && !line->canvas->ascii) {
+			add_mark(last, character);
+		}
+	}
+}
+
+void area_printf(struct area *line, enum style style, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	AUTO_FREE char *text = xvasprintf(format, arguments);
+	va_end(arguments);
+	area_put(line, style, text);
+}
+
+static void put_or_cut(struct area line, enum style style, const char *text)
+{
+	if (text && !area_is_empty(line) && text[text_fit(text, line.width)]) {
+		struct area last = area_take_right(&line, 1);
+
+		put_character(&last, style, ELLIPSIS, 1);
+	}
+	area_put(&line, style, text);
+}
+
+static void put_field(struct area *line, int width, int indent, enum style style, const char *text)
+{
+	struct area field = area_part(area_take_left(line, width), 0, 0, width, 1);
+
+	area_fill(field, style, " ");
+	area_take_left(&field, indent);
+	put_or_cut(field, style, text);
+}
+
+void area_put_left(struct area *line, int width, enum style style, const char *text)
+{
+	put_field(line, width, 0, style, text);
+}
+
+void area_put_right(struct area *line, int width, enum style style, const char *text)
+{
+	put_field(line, width, width - (text ? text_width(text) : 0), style, text);
+}
+
+void area_line(struct area *area, enum style style, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	AUTO_FREE char *text = xvasprintf(format, arguments);
+	va_end(arguments);
+	put_or_cut(area_take_top(area, 1), style, text);
+}
+
+void area_fill(struct area area, enum style style, const char *glyph)
+{
+	uint32_t character = text_next(&glyph);
+
+	if (!character || text_character_width(character) != 1)
+		character = ' ';
+	while (!area_is_empty(area))
+		for (struct area line = area_take_top(&area, 1); line.width > 0;)
+			put_character(&line, style, character, 1);
+}
+
+void area_restyle(struct area area, enum style style)
+{
+	for (int y = area.y; y < area.y + area.height; y++)
+		for (int x = area.x; x < area.x + area.width; x++)
+			canvas_cell(area.canvas, x, y)->style = style;
+}
