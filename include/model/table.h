@@ -76,6 +76,11 @@ DEFINE_CLEANUP(table, table_destroy)
 
 // The listed row with this id, or NULL.
 const struct row *table_find(const struct table *table, uint64_t id);
+// A row that adds up the listed rows of a table that is no tree. It is not listed itself, so it has
+// values but no index or samples. It lasts as long as the table.
+const struct row *table_sum(const struct table *table);
+// A metric's title for the values that this table gives: its total_title where they are counts.
+const char *table_metric_title(const struct table *table, size_t metric);
 // Its place in table->rows.
 size_t row_index(const struct row *row);
 // The listed row that a record of any snapshot belongs to when it runs on `cpu`, or NULL.

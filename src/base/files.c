@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 
 const struct embedded *embedded_find(const char *path)
@@ -67,11 +68,15 @@ char *file_read(const char *path, size_t limit, size_t *size, struct error *err)
 	return TAKE(data);
 }
 
-static bool write_all(int fd, const char *data, size_t size)
+bool file_write_all(int fd, const char *data, size_t size)
 {
 	while (size > 0) {
 		ssize_t written = TEMP_FAILURE_RETRY(write(fd, data, size));
 
+		if (written < 0 && errno == EAGAIN) {
+			poll(&(struct pollfd){ fd, POLLOUT }, 1, -1);
+			continue;
+		}
 		if (written < 0)
 			return false;
 		data += written;
@@ -85,7 +90,7 @@ bool file_replace(const char *path, const char *data, size_t size, unsigned mode
 	AUTO_FREE char *fresh = xasprintf("%s.XXXXXX", path);
 	AUTO_CLOSE int fd = mkostemp(fresh, O_CLOEXEC);
 
-	if (fd >= 0 && fchmod(fd, mode) == 0 && write_all(fd, data, size) && fsync(fd) == 0 &&
+	if (fd >= 0 && fchmod(fd, mode) == 0 && file_write_all(fd, data, size) && fsync(fd) == 0 &&
 	    rename(fresh, path) == 0)
 		return true;
 	fail(err, errno, "cannot write %s", path);

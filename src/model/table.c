@@ -123,3 +123,27 @@ size_t row_index(const struct row *row)
 {
 	return entry_of(row)->index;
 }
+
+const struct row *table_sum(const struct table *table)
+{
+	const struct schema *schema = table->snapshot->schema;
+	struct entry *sum = arena_allocate(table->state->arena, sizeof *sum);
+
+	sum->row = (struct row){ .name = "sum", .number = -1 };
+	sum->row.tally = arena_allocate(table->state->arena, tally_size(schema));
+	FOR_EACH (row, &table->rows) {
+		sum->row.cpu = (*row)->cpu;
+		sum->row.tasks += (*row)->tasks;
+		sum->row.cpus += (*row)->cpus;
+		sum->interval_ns += entry_of(*row)->interval_ns;
+		tally_merge(sum->row.tally, (*row)->tally, schema);
+	}
+	return &sum->row;
+}
+
+const char *table_metric_title(const struct table *table, size_t index)
+{
+	const struct metric *metric = &table->snapshot->schema->metrics.items[index];
+
+	return table->state->totals && metric->total_title ? metric->total_title : metric->title;
+}
