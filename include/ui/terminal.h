@@ -7,9 +7,9 @@
 
 struct terminal;
 
-// False if standard output is no terminal, there is no keyboard, or TERM cannot move the cursor.
+// False if standard output is no terminal, or TERM cannot move the cursor.
 bool terminal_is_usable(void);
-// Keys come from standard input, or from /dev/tty if that is no terminal.
+// Opens the terminal that standard output is. Keys come from it too, whatever standard input is.
 struct terminal *terminal_open(const struct theme *theme, struct error *err);
 void terminal_close(struct terminal *terminal); // accepts NULL
 DEFINE_CLEANUP(terminal, terminal_close)

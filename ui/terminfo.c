@@ -1,0 +1,108 @@
+#include "terminfo.h"
+
+#include "base/memory.h"
+
+#include <curses.h>
+#include <signal.h>
+#include <sys/auxv.h>
+#include <term.h>
+
+#define MOUSE_ON "\033[?1000h\033[?1006h"
+#define MOUSE_OFF "\033[?1006l\033[?1000l"
+
+enum { BELOW_ANY_SCREEN = 998 };
+
+// With file capabilities, TERMINFO, HOME and the like must not choose the files that are parsed.
+// Returns the environment to put back.
+static char **hide_untrusted_environment(void)
+{
+	static char *const nothing[] = { NULL };
+	char **environment = environ;
+
+	if (getauxval(AT_SECURE))
+		environ = (char **)nothing;
+	return environment;
+}
+
+static const char *capability(const char *name)
+{
+	const char *value = tigetstr(name);
+
+	return value ? value : "";
+}
+
+const char *terminfo_choose(void)
+{
+	const char *types[] = { getenv("TERM"), "xterm-256color", "xterm", "vt100" };
+	char **environment = hide_untrusted_environment();
+	const char *chosen = NULL;
+	int status;
+
+	for (size_t i = 0; i < COUNT_OF(types); i++) {
+		if (types[i] && *types[i] && setupterm(types[i], STDOUT_FILENO, &status) == OK) {
+			chosen = *capability("cup") ? types[i] : NULL;
+			del_curterm(cur_term);
+			break;
+		}
+	}
+	environ = environment;
+	return chosen;
+}
+
+// Leaves out the padding, "$<2>", that ends some capabilities.
+static void append(char sequence[LINE_SEQUENCE_SIZE], const char *text)
+{
+	const char *padding = strstr(text, "$<");
+	size_t used = strlen(sequence);
+
+	snprintf(sequence + used, LINE_SEQUENCE_SIZE - used, "%.*s",
+		 (int)(padding ? (size_t)(padding - text) : strlen(text)), text);
+}
+
+// endwin() is not safe in a signal handler, so every way out sends these bytes instead.
+static void describe_line(struct line *line)
+{
+	bool mouse = *capability("kmous");
+	const char *enter[] = { capability("smcup"), capability("enacs"), capability("smkx"),
+				capability("civis"), capability("sgr0"),  mouse ? MOUSE_ON : "" };
+	const char *leave[] = { capability("sgr0"),  mouse ? MOUSE_OFF : "", capability("op"),
+				capability("cnorm"), capability("rmkx"),     capability("rmcup") };
+
+	for (size_t i = 0; i < COUNT_OF(enter); i++)
+		append(line->enter, enter[i]);
+	for (size_t i = 0; i < COUNT_OF(leave); i++)
+		append(line->leave, leave[i]);
+	if (!*capability("rmcup")) {
+		append(line->leave, tiparm(capability("cup"), BELOW_ANY_SCREEN, 0));
+		append(line->leave, "\r\n");
+	}
+	line->may_ask = strncmp(capability("cup"), "\033[", 2) == 0;
+}
+
+static void do_nothing(int number)
+{
+	(void)number;
+}
+
+struct screen *terminfo_start(struct line *line)
+{
+	// Curses takes these signals for itself unless it finds them taken.
+	static const int signals[] = { SIGINT, SIGTERM, SIGTSTP, SIGWINCH };
+	struct sigaction taken = { .sa_handler = do_nothing }, previous[COUNT_OF(signals)];
+	const char *type = terminfo_choose();
+
+	if (!type)
+		return NULL;
+	for (size_t i = 0; i < COUNT_OF(signals); i++)
+		sigaction(signals[i], &taken, &previous[i]);
+	use_env(FALSE);
+
+	char **environment = hide_untrusted_environment();
+	SCREEN *screen = newterm(type, line->spool, line->keyboard);
+	environ = environment;
+	for (size_t i = 0; i < COUNT_OF(signals); i++)
+		sigaction(signals[i], &previous[i], NULL);
+	if (screen)
+		describe_line(line);
+	return screen;
+}
