@@ -67,7 +67,8 @@ static void take_name(struct place *place, char *rest)
 	const char *after = rest + slashes + length;
 
 	if (slashes)
-		free(place->name);
+		enter(place, open("/", O_PATH | O_CLOEXEC));
+	free(place->name);
 	place->name = length ? xstrndup(rest + slashes, length) : xstrdup(".");
 	memmove(rest, after, strlen(after) + 1);
 }
