@@ -14,6 +14,14 @@
 #define HAVE_DECL_VASPRINTF 1
 #include <libiberty/libiberty.h>
 
+// libiberty's own pair sizes its buffer by a parser that does not know %zu or %ju, and then takes
+// the wrong argument for a later %s.
+#define xasprintf format_string
+#define xvasprintf format_string_list
+__attribute__((format(printf, 1, 2), returns_nonnull)) char *format_string(const char *format, ...);
+__attribute__((format(printf, 1, 0), returns_nonnull)) char *format_string_list(const char *format,
+										va_list arguments);
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define NEW(type) ((type *)xcalloc(1, sizeof(type)))
 

@@ -58,3 +58,10 @@ TEST(ranges_take_commas_spaces_and_dashes)
 	assert_false(ranges_parse(&ranges, "-1", &err));
 	ranges_clear(&ranges);
 }
+
+TEST(a_formatted_string_may_have_any_size_of_number_before_a_name)
+{
+	AUTO_FREE char *text = xasprintf("%zu %ju %s", (size_t)1, (uintmax_t)2, "three");
+
+	assert_string_equal(text, "1 2 three");
+}
