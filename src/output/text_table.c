@@ -147,8 +147,8 @@ void text_print_functions(const struct report *report, const struct row *row, FI
 		}
 		grid_add(&grid, ALIGN_LEFT, entry_name(entry));
 		grid_add(&grid, ALIGN_LEFT, entry->module->name);
-		grid_printf(&grid, ALIGN_RIGHT, "%ju %s", (uintmax_t)entry->samples[0],
-			    entry->samples[0] == 1 ? "sample " : "samples");
+		grid_printf(&grid, ALIGN_LEFT, "%ju %s", (uintmax_t)entry->samples[0],
+			    entry->samples[0] == 1 ? "sample" : "samples");
 		grid_end_line(&grid);
 	}
 	grid_print(&grid, FUNCTION_INDENT, out);
