@@ -32,7 +32,7 @@ static inline bool proc_stat_ended(const struct proc_stat *process)
 	return process->zombie && process->threads <= 1;
 }
 
-// The exact CPU time of a process. False for the id of a thread that leads none.
+// The exact CPU time of a process; ours for 0. False for the id of a thread that leads none.
 MUST_USE bool proc_cpu_time(int pid, uint64_t *ns);
 
 // Reads the beginning of a file below /proc, and ends it with a NUL.

@@ -54,16 +54,34 @@ static struct machine *open_machine(const struct task_engine *self, const struct
 	return machine_open(plan, self->setup.selection, !is_partial(&self->setup), err);
 }
 
-// A command's threads get events of their own only when a request shows them.
-static void start_counting(struct task_engine *self, struct plan *plan)
+// Opening events can take many milliseconds, which must be in no interval.
+static void discard_interval(struct task_engine *self)
+{
+	AUTO(snapshot) struct snapshot *discarded = snapshot_create(self->metering.plan->schema);
+
+	discarded->partial = true;
+	refresh_tasks(self, discarded);
+	machine_collect(self->machine, NULL, discarded);
+}
+
+static void ration_now(struct task_engine *self)
 {
 	struct round round = present_round(self);
 
+	ration_meters(&self->census, &round, self->descriptors, 0);
+}
+
+static void start_counting(struct task_engine *self, struct plan *plan)
+{
 	watchdog_destroy(self->watchdog);
 	self->watchdog = watchdog_create(plan);
 	self->descriptors = ration_descriptors();
-	if (!self->command)
-		ration_meters(&self->census, &round, self->descriptors, 0);
+	// A command's threads get events of their own only when a request shows them.
+	if (self->command)
+		return;
+	ration_now(self);
+	discard_interval(self);
+	ration_now(self);
 }
 
 static void task_close(struct engine *engine)
@@ -115,16 +133,6 @@ static bool start(struct task_engine *self, struct plan *plan, struct error *err
 	return true;
 }
 
-// Opening events can take many milliseconds, which must be in no interval.
-static void discard_interval(struct task_engine *self)
-{
-	AUTO(snapshot) struct snapshot *discarded = snapshot_create(self->metering.plan->schema);
-
-	discarded->partial = true;
-	refresh_tasks(self, discarded);
-	machine_collect(self->machine, NULL, discarded);
-}
-
 static struct engine *task_open(const struct engine_setup *setup, struct plan *plan,
 				struct error *err)
 {
@@ -141,8 +149,6 @@ static struct engine *task_open(const struct engine_setup *setup, struct plan *p
 		task_close(&self->engine);
 		return NULL;
 	}
-	if (!self->command)
-		discard_interval(self);
 	return &self->engine;
 }
 
@@ -163,8 +169,6 @@ static bool task_replan(struct engine *engine, struct plan *plan, struct error *
 	self->machine = TAKE(machine);
 	self->metering = metering;
 	start_counting(self, plan);
-	if (!self->command)
-		discard_interval(self);
 	return true;
 }
 
@@ -201,7 +205,7 @@ static void choose_threads(struct task_engine *self, const struct request *reque
 		ration_close_all(&self->census);
 		return;
 	}
-	if (attached && !attached->followed)
+	if (attached && !(attached->followed && attached->identity))
 		watched_follow(attached, round, SIZE_MAX, true);
 
 	size_t unserved =

@@ -114,10 +114,9 @@ static void finish(struct watched_process *process, const struct round *round)
 {
 	if (process->followed && process->identity && !process->identity->exited) {
 		struct charge rest = { .used = { ALL_BUILTINS }, .exited = true };
-		bool active = has_active_thread(process, round);
 
 		set_identity(process, tasks_note_exit(round->setup->tasks, process->identity));
-		if (!threads_finish(process, round) && active && !round->command)
+		if (!threads_finish(process, round) && !round->command)
 			charge_record(&rest, process, round);
 	}
 	forget(process);

@@ -1,0 +1,280 @@
+// This machine as a source: a plan, an engine that counts it, and a sampler.
+#include "count/engine.h"
+#include "kernel/kernel.h"
+#include "live_idle.h"
+#include "live_notices.h"
+#include "live_targets.h"
+#include "profile/sampler.h"
+
+#include <sys/resource.h>
+#include <time.h>
+
+struct live {
+	struct source source;
+	struct live_setup setup;
+	struct engine_setup engine_setup;
+	struct circumstances circumstances;
+	struct request request; // owns its strings
+	struct planner *planner;
+	struct plan *plan;
+	struct engine *engine;
+	struct sampler *sampler; // NULL until sampling is asked for
+	struct family *family;	 // NULL without -p
+	struct idle *idle;
+	uint64_t since_ns, own_cpu_ns; // when the interval began, and our CPU time then
+	bool ended;
+};
+
+static void keep_request(struct request *kept, const struct request *request)
+{
+	char *set = (char *)kept->set, *events = (char *)kept->events;
+	char *sample_events = (char *)kept->sample_events;
+
+	string_set(&set, request->set);
+	string_set(&events, request->events);
+	string_set(&sample_events, request->sample_events);
+	*kept = *request;
+	kept->set = set;
+	kept->events = events;
+	kept->sample_events = sample_events;
+}
+
+static bool same_text(const char *a, const char *b)
+{
+	return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static bool same_counting(const struct request *a, const struct request *b)
+{
+	return same_text(a->set, b->set) && same_text(a->events, b->events) && a->level == b->level;
+}
+
+static bool same_sampling(const struct request *a, const struct request *b)
+{
+	if (!a->sample || !b->sample)
+		return a->sample == b->sample;
+	return same_text(a->sample_events, b->sample_events) && a->frequency == b->frequency &&
+	       a->call_graph == b->call_graph && a->level == b->level;
+}
+
+static bool configure_sampler(struct live *live, const struct request *request, struct error *err)
+{
+	struct sample_event events[MAX_SAMPLE_EVENTS];
+	const char *list = request->sample_events ? request->sample_events : "cpu-clock";
+	int count = request->sample ? planner_sample_events(live->planner, list, events,
+							    COUNT_OF(events), err)
+				    : 0;
+
+	if (count > 0 && !live->sampler)
+		live->sampler = sampler_create(live->setup.selection, live->setup.command_pid, err);
+	if (count < 0 || !live->sampler)
+		return count == 0;
+	return sampler_configure(live->sampler, events, count, request, err);
+}
+
+static uint64_t own_cpu_ns(void)
+{
+	uint64_t ns;
+
+	return proc_cpu_time(0, &ns) ? ns : 0;
+}
+
+static void begin_interval(struct live *live)
+{
+	live->since_ns = kernel_now_ns();
+	live->own_cpu_ns = own_cpu_ns();
+}
+
+static bool live_configure(struct source *source, const struct request *request, struct error *err)
+{
+	struct live *live = (struct live *)source;
+	bool resample = !same_sampling(&live->request, request);
+	AUTO(plan) struct plan *plan = NULL;
+	struct error ignored; // what worked a moment ago is being put back
+
+	if (!same_counting(&live->request, request) &&
+	    !(plan = plan_create(live->planner, request, err)))
+		return false;
+	if ((resample && !configure_sampler(live, request, err)) ||
+	    (plan && !live->engine->ops->replan(live->engine, plan, err))) {
+		if (resample)
+			configure_sampler(live, &live->request, &ignored);
+		return false;
+	}
+	if (plan) {
+		plan_destroy(live->plan);
+		live->plan = TAKE(plan);
+		begin_interval(live);
+	}
+	keep_request(&live->request, request);
+	return true;
+}
+
+static struct snapshot *end_interval(struct live *live)
+{
+	struct snapshot *snapshot = snapshot_create(live->plan->schema);
+	uint64_t since_ns = live->since_ns, cpu_before_ns = live->own_cpu_ns;
+	struct timespec now;
+
+	begin_interval(live);
+	clock_gettime(CLOCK_REALTIME, &now);
+	snapshot->time = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+	snapshot->interval_ns = live->since_ns - since_ns;
+	snapshot->own_cpu_ns = live->own_cpu_ns - cpu_before_ns;
+	snprintf(snapshot->engine, sizeof snapshot->engine, "%s", live->engine->ops->name);
+	return snapshot;
+}
+
+static enum source_step live_next(struct source *source, struct snapshot **out, struct error *err)
+{
+	struct live *live = (struct live *)source;
+
+	if (live->ended)
+		return SOURCE_END;
+	if (live->family)
+		family_drop_ended(live->family);
+
+	AUTO(snapshot) struct snapshot *snapshot = end_interval(live);
+
+	notices_add_first(&live->circumstances, live->plan, &live->request, snapshot);
+	if (!live->engine->ops->collect(live->engine, &live->request, snapshot, err))
+		return SOURCE_FAILED;
+	live->ended = live->family && !family_follow(live->family, snapshot);
+	idle_add_records(live->idle, &live->request, live->family, snapshot);
+	notices_add_last(&live->circumstances, live->plan, &live->setup, snapshot);
+	if (live->sampler)
+		sampler_collect(live->sampler, &live->request, snapshot);
+	tasks_end_interval(live->engine_setup.tasks);
+	*out = TAKE(snapshot);
+	return SOURCE_SNAPSHOT;
+}
+
+static const struct schema *live_schema(struct source *source)
+{
+	return ((struct live *)source)->plan->schema;
+}
+
+static int live_descriptor(struct source *source)
+{
+	const struct live *live = (struct live *)source;
+
+	return live->sampler ? sampler_descriptor(live->sampler) : -1;
+}
+
+static bool live_pump(struct source *source)
+{
+	struct live *live = (struct live *)source;
+
+	return live->sampler && sampler_pump(live->sampler);
+}
+
+static void live_offer_sets(struct source *source, struct offers *out)
+{
+	planner_offer_sets(((struct live *)source)->planner, out);
+}
+
+static void live_offer_events(struct source *source, struct offers *out)
+{
+	planner_offer_events(((struct live *)source)->planner, "", out);
+}
+
+static void live_close(struct source *source)
+{
+	struct live *live = (struct live *)source;
+
+	sampler_destroy(live->sampler);
+	if (live->engine)
+		live->engine->ops->close(live->engine);
+	idle_destroy(live->idle);
+	family_close(live->family);
+	plan_destroy(live->plan);
+	planner_destroy(live->planner);
+	tasks_destroy(live->engine_setup.tasks);
+	free(live->engine_setup.named.items);
+	keep_request(&live->request, &(struct request){ 0 });
+	free(live);
+}
+
+static const struct source_ops live_ops = {
+	.next = live_next,
+	.configure = live_configure,
+	.schema = live_schema,
+	.descriptor = live_descriptor,
+	.pump = live_pump,
+	.offer_sets = live_offer_sets,
+	.offer_events = live_offer_events,
+	.close = live_close,
+};
+
+static void raise_descriptor_limit(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+}
+
+static bool find_targets(struct live *live, struct error *err)
+{
+	const struct live_setup *setup = &live->setup;
+	struct engine_setup *engine = &live->engine_setup;
+
+	if (!targets_check(setup->selection, err) || !(engine->tasks = tasks_create(err)))
+		return false;
+	live->idle = idle_create(engine->tasks, setup);
+	if (setup->command_pid || !setup->selection->pids.count)
+		return true;
+	live->family = family_open(engine->tasks, setup->selection, &live->circumstances.host,
+				   &engine->named, err);
+	return live->family;
+}
+
+static bool make_plan(struct live *live, struct error *err)
+{
+	if (!(live->planner = planner_create(err)) ||
+	    !(live->plan = plan_create(live->planner, &live->request, err)))
+		return false;
+	live->circumstances.is_virtual = live->plan->hardware_errno && host_is_virtual();
+	return true;
+}
+
+static bool open_engine(struct live *live, struct error *err)
+{
+	struct circumstances *run = &live->circumstances;
+
+	if (live->setup.engine != ENGINE_TASK)
+		live->engine = bpf_engine.open(&live->engine_setup, live->plan, err);
+	if (!live->engine && live->setup.engine == ENGINE_BPF) {
+		*err = diagnose_bpf(&run->host, err);
+		return error_prefix(err, "cannot use the bpf engine");
+	}
+	if (!live->engine && live->setup.engine == ENGINE_AUTO)
+		run->bpf_failure = *err;
+	if (!live->engine)
+		live->engine = task_engine.open(&live->engine_setup, live->plan, err);
+	return live->engine;
+}
+
+struct source *live_open(const struct live_setup *setup, const struct request *request,
+			 struct error *err)
+{
+	struct live *live = NEW(struct live);
+	AUTO(source) struct source *source = &live->source;
+
+	*live = (struct live){
+		.source = { &live_ops },
+		.setup = *setup,
+		.engine_setup = { .selection = setup->selection,
+				  .command_pid = setup->command_pid,
+				  .per_cpu = setup->per_cpu,
+				  .total = setup->total },
+		.circumstances.host = host_read(),
+	};
+	keep_request(&live->request, request);
+	raise_descriptor_limit();
+	if (!find_targets(live, err) || !make_plan(live, err) ||
+	    !configure_sampler(live, request, err) || !open_engine(live, err))
+		return NULL;
+	begin_interval(live);
+	return TAKE(source);
+}
