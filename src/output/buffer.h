@@ -3,16 +3,21 @@
 
 #include "base/memory.h"
 
-#include <stdbool.h>
+#include <jansson.h>
 
+// All zeros is an empty one. Like xmalloc, these end the program when memory runs out.
 struct buffer {
-	FILE *stream; // print to this
-	char *bytes;  // these two are set by buffer_finish()
-	size_t size;
+	char *bytes;
+	size_t size, capacity;
+	FILE *stream;
 };
 
-// Like xmalloc, these end the program when memory runs out. The buffer must not move.
-void buffer_start(struct buffer *buffer);
+void buffer_append(struct buffer *buffer, const char *bytes, size_t size);
+// What is printed to the stream has been appended once buffer_finish() returns.
+FILE *buffer_stream(struct buffer *buffer);
 void buffer_finish(struct buffer *buffer);
 void buffer_clear(struct buffer *buffer);
 #define AUTO_BUFFER __attribute__((cleanup(buffer_clear)))
+
+// Prints the value with jansson's flags, and releases it.
+void print_json(json_t *value, size_t flags, FILE *out);

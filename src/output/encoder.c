@@ -1,5 +1,6 @@
 #include "encoder.h"
 
+#include "buffer.h"
 #include "output/shelf.h"
 
 struct written_function {
@@ -34,9 +35,8 @@ void encoder_destroy(struct encoder *encoder)
 // jansson's 17 digits bring every double back unchanged.
 static void emit(const struct encoder *encoder, json_t *line)
 {
-	json_dumpf(line, encoder->out, JSON_COMPACT);
+	print_json(line, JSON_COMPACT, encoder->out);
 	fputc('\n', encoder->out);
-	json_decref(line);
 }
 
 void encoder_start_chunk(struct encoder *encoder, uint64_t interval, FILE *out)

@@ -8,20 +8,13 @@ enum { GAP = 2, WIDEST_COLUMN = 60 };
 void grid_clear(struct grid *grid)
 {
 	free(grid->columns.items);
-	free(grid->text.items);
+	buffer_clear(&grid->text);
 	*grid = (struct grid){ 0 };
 }
 
 static void append(struct grid *grid, const char *text)
 {
-	size_t size = strlen(text) + 1;
-
-	if (grid->text.count + size > grid->text.capacity) {
-		grid->text.capacity = 2 * (grid->text.count + size);
-		grid->text.items = xrealloc(grid->text.items, grid->text.capacity);
-	}
-	memcpy(grid->text.items + grid->text.count, text, size);
-	grid->text.count += size;
+	buffer_append(&grid->text, text, strlen(text) + 1);
 }
 
 void grid_add(struct grid *grid, enum alignment alignment, const char *text)
@@ -53,7 +46,7 @@ void grid_end_line(struct grid *grid)
 
 static const char *take_cell(struct grid *grid)
 {
-	const char *cell = grid->text.items + grid->printed;
+	const char *cell = grid->text.bytes + grid->printed;
 
 	grid->printed += strlen(cell) + 1;
 	return *cell == '\n' ? NULL : cell;
@@ -79,6 +72,6 @@ void grid_print_line(struct grid *grid, int indent, FILE *out)
 
 void grid_print(struct grid *grid, int indent, FILE *out)
 {
-	while (grid->printed < grid->text.count)
+	while (grid->printed < grid->text.size)
 		grid_print_line(grid, indent, out);
 }

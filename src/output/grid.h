@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/memory.h"
+#include "buffer.h"
 
 enum alignment { ALIGN_RIGHT, ALIGN_LEFT };
 
@@ -14,9 +14,9 @@ struct grid_column {
 // All zeros is an empty grid. The first line that has a column sets its alignment.
 struct grid {
 	ARRAY(struct grid_column) columns;
-	ARRAY(char) text; // each cell and a NUL; a line ends with a cell that is "\n"
-	size_t column;	  // of the next cell
-	size_t printed;	  // bytes of `text`
+	struct buffer text; // each cell and a NUL; a line ends with a cell that is "\n"
+	size_t column;	    // of the next cell
+	size_t printed;	    // bytes of `text`
 };
 
 void grid_clear(struct grid *grid);

@@ -1,4 +1,5 @@
 // --format json: one object on a line for each table.
+#include "buffer.h"
 #include "report.h"
 
 #include <jansson.h>
@@ -186,22 +187,16 @@ static json_t *head_json(const struct report *report)
 	return head;
 }
 
-static void dump(json_t *value, size_t flags, FILE *out)
-{
-	json_dumpf(value, out, DUMP_FLAGS | flags);
-	json_decref(value);
-}
-
 // Rows are dumped one by one: as jansson's objects they take many times the room of their text.
 static void write_json(__attribute__((unused)) void *state, const struct report *report, FILE *out)
 {
 	fputc('{', out);
-	dump(head_json(report), JSON_EMBED, out);
+	print_json(head_json(report), DUMP_FLAGS | JSON_EMBED, out);
 	fputs(",\"rows\":[", out);
 	FOR_EACH (row, &report->table->rows) {
 		if (row != report->table->rows.items)
 			fputc(',', out);
-		dump(row_json(report, *row), 0, out);
+		print_json(row_json(report, *row), DUMP_FLAGS, out);
 	}
 	fputs("]}\n", out);
 }

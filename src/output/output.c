@@ -124,8 +124,7 @@ bool output_write(struct output *output, const struct table *table, struct error
 {
 	AUTO_BUFFER struct buffer text = { 0 };
 
-	buffer_start(&text);
-	print_table(output, table, text.stream);
+	print_table(output, table, buffer_stream(&text));
 	buffer_finish(&text);
 	if (output->stale && !discard_stale(output, err))
 		return false;

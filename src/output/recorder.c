@@ -45,10 +45,9 @@ static bool append(struct recorder *recorder, const char *bytes, size_t size, st
 }
 
 // `marker`, which may be NULL, goes before the frame.
-static bool write_frame(struct recorder *recorder, const struct marker *marker, struct buffer *text,
-			struct error *err)
+static bool write_frame(struct recorder *recorder, const struct marker *marker,
+			const struct buffer *text, struct error *err)
 {
-	buffer_finish(text);
 	size_t before = marker ? sizeof *marker : 0, room = ZSTD_compressBound(text->size);
 	AUTO_FREE char *frame = xmalloc(before + room);
 	size_t size =
@@ -66,8 +65,8 @@ static bool start_chunk(struct recorder *recorder, struct error *err)
 	struct marker marker = marker_create(recorder->offset, recorder->intervals);
 	AUTO_BUFFER struct buffer text = { 0 };
 
-	buffer_start(&text);
-	encoder_start_chunk(recorder->encoder, recorder->intervals, text.stream);
+	encoder_start_chunk(recorder->encoder, recorder->intervals, buffer_stream(&text));
+	buffer_finish(&text);
 	recorder->first_bytes = recorder->later_bytes = 0;
 	return write_frame(recorder, &marker, &text, err);
 }
@@ -138,10 +137,9 @@ static bool write_interval(struct recorder *recorder, const struct snapshot *sna
 	if (recorder->later_bytes >= MAX(CHUNK_TEXT_BYTES, recorder->first_bytes) &&
 	    !start_chunk(recorder, err))
 		return false;
-	buffer_start(&text);
-	encoder_write(recorder->encoder, snapshot, text.stream);
-	if (MAX((size_t)ftell(text.stream), recording_interval_bytes(snapshot)) >
-	    RECORDING_MAX_INTERVAL_BYTES) {
+	encoder_write(recorder->encoder, snapshot, buffer_stream(&text));
+	buffer_finish(&text);
+	if (MAX(text.size, recording_interval_bytes(snapshot)) > RECORDING_MAX_INTERVAL_BYTES) {
 		fail(err, 0, "an interval is larger than the %d MiB that a recording allows",
 		     RECORDING_MAX_INTERVAL_BYTES >> 20);
 		return error_suggest(err, "use a shorter --delay");
