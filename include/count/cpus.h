@@ -42,9 +42,5 @@ void cpu_counters_reopen(struct cpu_counters *counters);
 struct cpu_record *cpu_counters_add_record(const struct cpu_counters *counters,
 					   const struct counted_cpu *cpu, uint64_t interval_ns,
 					   struct snapshot *snapshot);
-// Events freeze when their CPU goes offline, even briefly. True, and the CPU is marked as stale, if
-// these readings fall short of the time for which they were taken.
-bool cpu_counters_check_frozen(const struct cpu_counters *counters, struct counted_cpu *cpu,
-			       const struct reading *readings, uint64_t expected_ns);
 // Closes the groups of CPUs that went, and opens those of CPUs that came or are stale.
 void cpu_counters_follow(struct cpu_counters *counters);

@@ -13,6 +13,9 @@ struct group_target {
 	bool enable_on_exec; // start at its next exec, not now
 };
 
+// True if the counter is for that CPU's kind of core.
+bool groups_belong_on(const struct plan *plan, unsigned counter, int cpu);
+
 // Returns NULL if the target cannot be counted: err->errnum is ESRCH, EACCES, EPERM, EMFILE,
 // ENFILE, ENOMEM or, for an offline CPU, ENODEV. A group that the PMU refuses is no failure: it
 // reads as enabled and never running. Later splits of the plan do not change what is open.

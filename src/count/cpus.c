@@ -104,14 +104,15 @@ struct cpu_record *cpu_counters_add_record(const struct cpu_counters *counters,
 	return record;
 }
 
-bool cpu_counters_check_frozen(const struct cpu_counters *counters, struct counted_cpu *cpu,
-			       const struct reading *readings, uint64_t expected_ns)
+// Events freeze for good when their CPU goes offline, however briefly.
+static bool is_frozen(const struct cpu_counters *counters, const struct counted_cpu *cpu,
+		      const struct reading *readings, uint64_t expected_ns)
 {
 	for (unsigned i = 0; i < counters->plan->schema->counters.count; i++) {
 		uint64_t enabled_ns = readings[i].enabled_ns;
 		if (groups_descriptor(cpu->groups, i) >= 0 &&
 		    enabled_ns + enabled_ns / 16 + FROZEN_SLACK_NS < expected_ns)
-			return cpu->stale = true;
+			return true;
 	}
 	return false;
 }
@@ -130,8 +131,9 @@ static void collect_cpu(struct cpu_counters *counters, struct counted_cpu *cpu,
 	groups_read(cpu->groups, readings);
 	if (watchdog)
 		watchdog_observe(watchdog, readings);
-	if (!cpu_counters_check_frozen(counters, cpu, readings, record->interval_ns))
+	if (!is_frozen(counters, cpu, readings, record->interval_ns))
 		return;
+	cpu->stale = true;
 	for (unsigned i = 0; i < counters->plan->schema->counters.count; i++)
 		if (groups_want(cpu->groups, i))
 			readings[i].enabled_ns = record->interval_ns;

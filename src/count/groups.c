@@ -81,11 +81,16 @@ static int open_group(struct groups *groups, unsigned leader)
 	return 0;
 }
 
+bool groups_belong_on(const struct plan *plan, unsigned counter, int cpu)
+{
+	return plan->counters[counter].any_cpu ||
+	       plan->schema->counters.items[counter].kind == plan_kind_of(plan, cpu);
+}
+
 static struct groups *lay_out(const struct plan *plan, struct group_target target)
 {
 	unsigned count = plan->schema->counters.count;
 	struct groups *groups = xcalloc(1, sizeof *groups + count * sizeof *groups->members);
-	unsigned kind = target.cpu < 0 ? 0 : plan_kind_of(plan, target.cpu);
 
 	*groups = (struct groups){ plan, target, kernel_now_ns(), count };
 	for (unsigned i = 0; i < count; i++) {
@@ -93,8 +98,7 @@ static struct groups *lay_out(const struct plan *plan, struct group_target targe
 		member->fd = -1;
 		while (plan->counters[member->leader].group != plan->counters[i].group)
 			member->leader++;
-		member->wanted = target.cpu < 0 || plan->counters[i].any_cpu ||
-				 plan->schema->counters.items[i].kind == kind;
+		member->wanted = target.cpu < 0 || groups_belong_on(plan, i, target.cpu);
 	}
 	return groups;
 }
