@@ -14,7 +14,7 @@ DEFINE_CLEANUP(tasks, tasks_destroy)
 // What the scheduler saw of a process, which may be gone from /proc by now.
 struct sighting {
 	int pid, parent_pid;		    // in our pid namespace
-	uint64_t start_ns, parent_start_ns; // of their leaders, on CLOCK_BOOTTIME
+	uint64_t start_ns, parent_start_ns; // of their leaders, on the host's CLOCK_BOOTTIME
 	uint32_t uid;			    // effective
 	uint64_t exec_id;		    // changes with each exec
 	uint64_t cgroup_id;		    // in the unified hierarchy; changes with a move

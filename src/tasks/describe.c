@@ -40,8 +40,8 @@ static const struct pids_result *ask_library(struct describer *describer, unsign
 		[ITEM_START] = PIDS_TICS_BEGAN,
 		[ITEM_STATE] = PIDS_STATE,
 		[ITEM_COMMAND] = PIDS_CMD,
-		// PIDS_CMDLINE would be escaped for the locale; ours are cleaned in one place.
-		[ITEM_ARGUMENTS] = PIDS_CMDLINE_V,
+		// Unlike PIDS_CMDLINE_V, this reads a bounded amount.
+		[ITEM_ARGUMENTS] = PIDS_CMDLINE,
 	};
 
 	if (!describer->library && procps_pids_new(&describer->library, items, ITEM_COUNT) < 0)
@@ -53,31 +53,17 @@ static const struct pids_result *ask_library(struct describer *describer, unsign
 	return found && found->counts->total == 1 ? found->stacks[0]->head : NULL;
 }
 
-static void join_arguments(char *const *arguments, char *out, size_t size)
-{
-	size_t used = 0;
-
-	// The library's stand-in for no arguments at all.
-	if (!arguments || (arguments[0] && !arguments[1] && strcmp(arguments[0], "-") == 0))
-		return;
-	for (; *arguments && used < size; arguments++)
-		if (**arguments)
-			used += snprintf(out + used, size - used, "%s%s", used ? " " : "",
-					 *arguments);
-}
-
 bool describe_process(struct describer *describer, int pid, struct description *out)
 {
 	const struct pids_result *items = ask_library(describer, pid);
 
-	if (!items || !items[ITEM_COMMAND].result.str)
+	if (!items || items[ITEM_STATE].result.s_ch == 'Z' || !items[ITEM_COMMAND].result.str ||
+	    !items[ITEM_ARGUMENTS].result.str)
 		return false;
 	out->start_ns = items[ITEM_START].result.ull_int * proc_tick_ns();
 	snprintf(out->command, sizeof out->command, "%s", items[ITEM_COMMAND].result.str);
-	out->command_line[0] = '\0';
-	if (items[ITEM_STATE].result.s_ch != 'Z')
-		join_arguments(items[ITEM_ARGUMENTS].result.strv, out->command_line,
-			       sizeof out->command_line);
+	snprintf(out->command_line, sizeof out->command_line, "%s",
+		 items[ITEM_ARGUMENTS].result.str);
 	return true;
 }
 

@@ -16,7 +16,7 @@ struct description {
 	char command_line[MAX_COMMAND_LINE_BYTES];
 };
 
-// False if no process that we may see has this pid.
+// False if no living process that we may see has this pid.
 MUST_USE bool describe_process(struct describer *describer, int pid, struct description *out);
 // The user's name, or else the number. Borrowed until the next call.
 const char *describe_user(struct describer *describer, uint32_t uid);

@@ -23,6 +23,7 @@ struct tasks {
 	struct describer *describer;
 	struct cgroups *cgroups;
 	uint64_t interval;
+	uint64_t clock_offset_ns; // of our time namespace, which /proc adds to start times
 };
 
 uint64_t task_id(int tid, uint64_t start_ns)
@@ -48,6 +49,17 @@ static bool check_proc_is_ours(struct error *err)
 	return error_suggest(err, "run: mount -t proc proc /proc");
 }
 
+static uint64_t read_clock_offset(void)
+{
+	static const char key[] = "boottime";
+	char text[256], *at = proc_read(text, sizeof text, "self/timens_offsets")
+				      ? strstr(text, key)
+				      : NULL;
+	uint64_t seconds = at ? strtoll(at + strlen(key), &at, 10) : 0;
+
+	return at ? seconds * 1000000000 + strtoull(at, NULL, 10) : 0;
+}
+
 struct tasks *tasks_create(struct error *err)
 {
 	if (!check_proc_is_ours(err))
@@ -58,6 +70,7 @@ struct tasks *tasks_create(struct error *err)
 	tasks->entries = map_create(MAP_WORD, free_entry);
 	tasks->describer = describer_create();
 	tasks->cgroups = cgroups_create();
+	tasks->clock_offset_ns = read_clock_offset();
 	return tasks;
 }
 
@@ -244,7 +257,11 @@ static const struct process *update(struct tasks *tasks, const struct sighting *
 
 const struct process *tasks_note(struct tasks *tasks, const struct sighting *sighting)
 {
-	return update(tasks, sighting, true);
+	struct sighting local = *sighting;
+
+	local.start_ns += tasks->clock_offset_ns;
+	local.parent_start_ns += local.parent_start_ns ? tasks->clock_offset_ns : 0;
+	return update(tasks, &local, true);
 }
 
 // Whatever else of a process is private, its directory belongs to its effective user.

@@ -167,3 +167,13 @@ def test_a_thread_given_as_a_process_names_its_process(box):
     wait_until(lambda: int(spinner.proc_status("Threads")) > 1)
     tid = max(map(int, box.run("ls", f"/proc/{spinner.pid}/task").stdout.split()))
     assert f"thread of process {spinner.pid}" in box.pmutop("-b", "-p", tid, status=1).stderr
+
+
+def test_a_process_is_recognised_inside_a_time_namespace(box, engine):
+    spinner = box.start("spinner")
+    stream = started(box, engine, "-p", spinner.pid,
+                     prefix=["unshare", "--time", "--boottime", 1000, "--fork"])
+    for _ in range(3):
+        assert len(stream.next_report()["rows"]) == 1
+    spinner.kill()
+    assert stream.wait().status == 0

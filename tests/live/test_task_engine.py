@@ -153,3 +153,9 @@ def test_a_commands_time_is_exact_and_its_threads_have_rows(box):
     report = box.total(*TASK, "-d", 0.05, "-H", "--", "spinner", 0.2, 3, pmu="clock")
     assert sum(row["cpu_seconds"] for row in report["rows"]) == pytest.approx(0.6, rel=0.1)
     assert sum(bool(row["metrics"]["ipc"]) for row in find_rows(report, thread="spinner")) >= 3
+
+
+def test_a_total_keeps_the_last_moments_of_a_process(box):
+    script = "(sleep 1; exec spinner 0.3) & pmutop --engine task --total --format json -d 2 -p $!"
+    (report,) = box.run("sh", "-c", script).reports
+    assert sum(row["cpu_seconds"] for row in report["rows"]) >= 0.29

@@ -144,7 +144,10 @@ static struct engine *task_open(const struct engine_setup *setup, struct plan *p
 
 	struct task_engine *self = NEW(struct task_engine);
 
-	*self = (struct task_engine){ { &task_engine }, *setup, usage_find_files(), { plan } };
+	*self = (struct task_engine){ { &task_engine },
+				      *setup,
+				      usage_find_files(),
+				      { plan, .timed = setup->total && !setup->command_pid } };
 	if (!start(self, plan, err)) {
 		task_close(&self->engine);
 		return NULL;
@@ -155,7 +158,7 @@ static struct engine *task_open(const struct engine_setup *setup, struct plan *p
 static bool task_replan(struct engine *engine, struct plan *plan, struct error *err)
 {
 	struct task_engine *self = (struct task_engine *)engine;
-	struct metering metering = { plan, self->metering.cpus };
+	struct metering metering = { plan, self->metering.cpus, self->metering.timed };
 
 	discard_interval(self);
 	ration_close_all(&self->census);

@@ -8,7 +8,7 @@
 // that tells how long it ran there.
 struct station {
 	struct groups *groups;
-	int clock; // -1 when all CPUs count
+	int clock; // or -1
 	struct clock_values {
 		uint64_t here_ns, anywhere_ns;
 	} last;
@@ -19,11 +19,17 @@ struct meter {
 	ARRAY(struct station) stations;
 };
 
+static bool needs_clock(const struct metering *metering)
+{
+	return metering->cpus.count ||
+	       (metering->timed && metering->plan->schema->counters.count == 0);
+}
+
 size_t meter_descriptors(const struct metering *metering)
 {
 	size_t counters = metering->plan->schema->counters.count;
 
-	return metering->cpus.count ? metering->cpus.count * (counters + 1) : counters;
+	return MAX(metering->cpus.count, 1) * (counters + needs_clock(metering));
 }
 
 static int open_clock(struct group_target target, struct error *err)
@@ -41,19 +47,19 @@ static int open_clock(struct group_target target, struct error *err)
 	int fd = kernel_event_open(&attr, target.pid, target.cpu, -1);
 
 	if (fd < 0)
-		fail(err, errno, "cannot time task %d on CPU %d", target.pid, target.cpu);
+		fail(err, errno, "cannot time task %d", target.pid);
 	return fd;
 }
 
-static bool add_station(struct meter *meter, const struct plan *plan, struct group_target target,
-			struct error *err)
+static bool add_station(struct meter *meter, const struct metering *metering,
+			struct group_target target, struct error *err)
 {
 	struct station *station = ARRAY_ADD(&meter->stations);
 
-	station->clock = target.cpu < 0 ? -1 : open_clock(target, err);
-	if (target.cpu >= 0 && station->clock < 0)
+	station->clock = needs_clock(metering) ? open_clock(target, err) : -1;
+	if (needs_clock(metering) && station->clock < 0)
 		return false;
-	station->groups = groups_open(plan, target, err);
+	station->groups = groups_open(metering->plan, target, err);
 	return station->groups;
 }
 
@@ -65,7 +71,7 @@ struct meter *meter_open(const struct metering *metering, struct group_target ta
 	meter->counters = metering->plan->schema->counters.count;
 	for (size_t i = 0; i < MAX(metering->cpus.count, 1); i++) {
 		target.cpu = metering->cpus.count ? metering->cpus.items[i] : -1;
-		if (!add_station(meter, metering->plan, target, err))
+		if (!add_station(meter, metering, target, err))
 			return NULL;
 	}
 	return TAKE(meter);

@@ -10,6 +10,7 @@ struct meter;
 struct metering {
 	const struct plan *plan;
 	struct pids cpus; // the chosen ones; empty for all
+	bool timed; // where the plan has no event, a clock still keeps a thread's last moments
 };
 
 // How many descriptors a meter takes at most; 0 if there is nothing to count.
