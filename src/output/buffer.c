@@ -2,21 +2,20 @@
 
 #include <stdio_ext.h>
 
-void buffer_append(struct buffer *buffer, const char *bytes, size_t size)
+enum { SPILL_BYTES = 1 << 20 };
+
+static ssize_t append(void *cookie, const char *bytes, size_t size)
 {
-	if (size == 0)
-		return;
-	if (buffer->size + size > buffer->capacity) {
+	struct buffer *buffer = cookie;
+
+	if (buffer->size + size >= buffer->capacity) {
 		buffer->capacity = 2 * (buffer->size + size);
 		buffer->bytes = xrealloc(buffer->bytes, buffer->capacity);
 	}
 	memcpy(buffer->bytes + buffer->size, bytes, size);
 	buffer->size += size;
-}
-
-static ssize_t receive(void *buffer, const char *bytes, size_t size)
-{
-	buffer_append(buffer, bytes, size);
+	if (buffer->spill && buffer->size >= SPILL_BYTES)
+		buffer->spill(buffer);
 	return (ssize_t)size;
 }
 
@@ -25,7 +24,7 @@ FILE *buffer_stream(struct buffer *buffer)
 {
 	if (buffer->stream)
 		return buffer->stream;
-	buffer->stream = fopencookie(buffer, "w", (cookie_io_functions_t){ .write = receive });
+	buffer->stream = fopencookie(buffer, "w", (cookie_io_functions_t){ .write = append });
 	if (!buffer->stream)
 		xmalloc_failed(BUFSIZ);
 	__fsetlocking(buffer->stream, FSETLOCKING_BYCALLER);

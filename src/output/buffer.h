@@ -10,10 +10,11 @@ struct buffer {
 	char *bytes;
 	size_t size, capacity;
 	FILE *stream;
+	// Optional. Called as the buffer passes a megabyte, to write the bytes and set `size` to 0.
+	void (*spill)(struct buffer *buffer);
 };
 
-void buffer_append(struct buffer *buffer, const char *bytes, size_t size);
-// What is printed to the stream has been appended once buffer_finish() returns.
+// What is printed to the stream is in `bytes` once buffer_finish() returns.
 FILE *buffer_stream(struct buffer *buffer);
 void buffer_finish(struct buffer *buffer);
 void buffer_clear(struct buffer *buffer);

@@ -5,27 +5,37 @@
 // One very long cell pushes its own line out, and not all the others.
 enum { GAP = 2, WIDEST_COLUMN = 60 };
 
-void grid_clear(struct grid *grid)
+bool grid_next_pass(struct grid *grid)
 {
-	free(grid->columns.items);
-	buffer_clear(&grid->text);
-	*grid = (struct grid){ 0 };
+	if (grid->pass == GRID_PRINTING) {
+		free(grid->widths.items);
+		return false;
+	}
+	grid->pass++;
+	grid->owed = grid->indent;
+	return true;
 }
 
-static void append(struct grid *grid, const char *text)
+static void print_cell(struct grid *grid, enum alignment alignment, const char *text, int padding)
 {
-	buffer_append(&grid->text, text, strlen(text) + 1);
+	grid->owed += alignment == ALIGN_RIGHT ? padding : 0;
+	for (; *text && grid->owed > 0; grid->owed--)
+		fputc(' ', grid->out);
+	fputs(text, grid->out);
+	grid->owed += (alignment == ALIGN_LEFT ? padding : 0) + GAP;
 }
 
 void grid_add(struct grid *grid, enum alignment alignment, const char *text)
 {
 	int width = text_width(text);
 
-	if (grid->column == grid->columns.count)
-		ARRAY_ADD(&grid->columns)->alignment = alignment;
-	struct grid_column *column = &grid->columns.items[grid->column++];
-	column->width = MAX(column->width, MIN(width, WIDEST_COLUMN));
-	append(grid, text);
+	if (grid->column == grid->widths.count)
+		(void)ARRAY_ADD(&grid->widths);
+	int *widest = &grid->widths.items[grid->column++];
+	if (grid->pass == GRID_PRINTING)
+		print_cell(grid, alignment, text, MAX(*widest - width, 0));
+	else
+		*widest = MAX(*widest, MIN(width, WIDEST_COLUMN));
 }
 
 void grid_printf(struct grid *grid, enum alignment alignment, const char *format, ...)
@@ -40,38 +50,8 @@ void grid_printf(struct grid *grid, enum alignment alignment, const char *format
 
 void grid_end_line(struct grid *grid)
 {
-	append(grid, "\n");
+	if (grid->pass == GRID_PRINTING)
+		fputc('\n', grid->out);
 	grid->column = 0;
-}
-
-static const char *take_cell(struct grid *grid)
-{
-	const char *cell = grid->text.bytes + grid->printed;
-
-	grid->printed += strlen(cell) + 1;
-	return *cell == '\n' ? NULL : cell;
-}
-
-// Spaces are owed until text follows them, so that no line ends in any.
-void grid_print_line(struct grid *grid, int indent, FILE *out)
-{
-	const struct grid_column *column = grid->columns.items;
-	int owed = indent;
-
-	for (const char *cell; (cell = take_cell(grid)); column++) {
-		int spare = column->width - text_width(cell), padding = MAX(spare, 0);
-
-		owed += column->alignment == ALIGN_RIGHT ? padding : 0;
-		for (; *cell && owed > 0; owed--)
-			fputc(' ', out);
-		fputs(cell, out);
-		owed += (column->alignment == ALIGN_LEFT ? padding : 0) + (column->width ? GAP : 0);
-	}
-	fputc('\n', out);
-}
-
-void grid_print(struct grid *grid, int indent, FILE *out)
-{
-	while (grid->printed < grid->text.size)
-		grid_print_line(grid, indent, out);
+	grid->owed = grid->indent;
 }

@@ -1,5 +1,6 @@
 #include "ledger.h"
 
+#include "base/text.h"
 #include "report.h"
 
 #include <math.h>
@@ -124,10 +125,12 @@ void ledger_add(struct ledger *ledger, const struct table *table)
 	ledger->seconds += (double)table->snapshot->interval_ns / 1e9;
 	bind_events(ledger, table);
 	FOR_EACH (row, &table->rows) {
-		char number[VALUE_TEXT_SIZE];
-		const char *label = by_place ? value_text(value_of((*row)->number), true, number)
-					     : (*row)->name;
+		char label[LEDGER_LABEL_SIZE];
 
+		if (by_place)
+			snprintf(label, sizeof label, "%d", (*row)->number);
+		else
+			text_clean_into(label, sizeof label, (*row)->name);
 		add_row(ledger, find_series(ledger, label, most), table, *row);
 	}
 }

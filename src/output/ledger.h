@@ -6,6 +6,7 @@
 
 enum {
 	LEDGER_MAX_NAMES = 500, // of commands, users or cgroups; the rest add up under "[other]"
+	LEDGER_LABEL_SIZE = 1024,
 	LEDGER_MAX_PLACES = 8192,
 	LEDGER_MAX_EVENTS = MAX_COUNTERS,
 	LEDGER_STALE_SECONDS = 600, // when full, a label idle for so long gives up its place

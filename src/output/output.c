@@ -20,6 +20,8 @@ static const struct writer *const writers[FORMAT_COUNT] = {
 };
 
 struct output {
+	struct buffer text; // first, so that spill() finds the rest
+	int errnum;	    // of a write that failed
 	struct output_setup setup;
 	const struct writer *writer;
 	void *state;
@@ -119,18 +121,31 @@ static bool discard_stale(struct output *output, struct error *err)
 	return output->fd < 0 || ftruncate(output->fd, 0) == 0 || cannot_write(output, err);
 }
 
-// A table goes out in one write, so that a command's own output does not land inside a line.
+static void spill(struct buffer *text)
+{
+	struct output *output = (struct output *)text;
+
+	if (!output->errnum && !file_write_all(output->fd, text->bytes, text->size))
+		output->errnum = errno;
+	text->size = 0;
+}
+
+// A table of usual size goes out in one write, so that a command's output does not land inside it.
 bool output_write(struct output *output, const struct table *table, struct error *err)
 {
-	AUTO_BUFFER struct buffer text = { 0 };
+	struct buffer *text = &output->text;
 
-	print_table(output, table, buffer_stream(&text));
-	buffer_finish(&text);
 	if (output->stale && !discard_stale(output, err))
 		return false;
+	text->size = 0;
+	text->spill = output->fd < 0 ? NULL : spill;
+	print_table(output, table, buffer_stream(text));
+	buffer_finish(text);
 	if (output->fd < 0)
-		return place_replace(&output->place, text.bytes, text.size, output->mode, err);
-	return file_write_all(output->fd, text.bytes, text.size) || cannot_write(output, err);
+		return place_replace(&output->place, text->bytes, text->size, output->mode, err);
+	spill(text);
+	errno = output->errnum;
+	return !errno || cannot_write(output, err);
 }
 
 bool output_close(struct output *output, struct error *err)
@@ -141,6 +156,7 @@ bool output_close(struct output *output, struct error *err)
 
 	if (output->fd >= 0 && close(output->fd) < 0)
 		ok = cannot_write(output, err);
+	buffer_clear(&output->text);
 	place_clear(&output->place);
 	free(output->state);
 	free(output->name);

@@ -102,13 +102,13 @@ static void print_summary(const struct report *report, const struct row *row,
 			  const struct row *functions_of, FILE *out)
 {
 	const struct hint *hint = row_hint(report->table, row);
-	AUTO_GRID struct grid grid = { 0 };
 
-	add_events(&grid, report, row);
-	add_builtins(&grid, report, row);
-	grid_end_line(&grid);
-	add_metrics(&grid, report, row);
-	grid_print(&grid, INDENT, out);
+	FOR_EACH_PASS (grid, INDENT, out) {
+		add_events(&grid, report, row);
+		add_builtins(&grid, report, row);
+		grid_end_line(&grid);
+		add_metrics(&grid, report, row);
+	}
 	if (hint)
 		fprintf(out, "\n%*shint: %s. %s\n", INDENT, "", hint->name, hint->help);
 	if (report->window && report->snapshot->samples.count) {

@@ -127,45 +127,45 @@ static void add_line(struct grid *grid, const struct report *report, const struc
 	grid_end_line(grid);
 }
 
+static void add_function(struct grid *grid, const struct sampling *sampling,
+			 const struct profile *profile, const struct profile_entry *entry)
+{
+	for (unsigned i = 0; i < sampling->event_count; i++) {
+		struct value share = entry_share(profile, entry, i);
+
+		if (share.missing)
+			grid_printf(grid, ALIGN_RIGHT, "no %s", sampling->events[i].name);
+		else
+			grid_printf(grid, ALIGN_RIGHT, "%5.1f%% %s", share.number,
+				    sampling->events[i].name);
+	}
+	grid_add(grid, ALIGN_LEFT, entry_name(entry));
+	grid_add(grid, ALIGN_LEFT, entry->module->name);
+	grid_printf(grid, ALIGN_LEFT, "%ju %s", (uintmax_t)entry->samples[0],
+		    entry->samples[0] == 1 ? "sample" : "samples");
+	grid_end_line(grid);
+}
+
 void text_print_functions(const struct report *report, const struct row *row, FILE *out)
 {
-	const struct sampling *sampling = &report->snapshot->sampling;
 	AUTO(profile) struct profile *profile = report_functions(report, row);
-	AUTO_GRID struct grid grid = { 0 };
 
 	if (!profile)
 		return;
-	FOR_EACH (entry, &profile->entries) {
-		for (unsigned i = 0; i < sampling->event_count; i++) {
-			struct value share = entry_share(profile, entry, i);
-
-			if (share.missing)
-				grid_printf(&grid, ALIGN_RIGHT, "no %s", sampling->events[i].name);
-			else
-				grid_printf(&grid, ALIGN_RIGHT, "%5.1f%% %s", share.number,
-					    sampling->events[i].name);
-		}
-		grid_add(&grid, ALIGN_LEFT, entry_name(entry));
-		grid_add(&grid, ALIGN_LEFT, entry->module->name);
-		grid_printf(&grid, ALIGN_LEFT, "%ju %s", (uintmax_t)entry->samples[0],
-			    entry->samples[0] == 1 ? "sample" : "samples");
-		grid_end_line(&grid);
-	}
-	grid_print(&grid, FUNCTION_INDENT, out);
+	FOR_EACH_PASS (grid, FUNCTION_INDENT, out)
+		FOR_EACH (entry, &profile->entries)
+			add_function(&grid, &report->snapshot->sampling, profile, entry);
 }
 
 static void print_table(const struct report *report, add_cells *add_values, FILE *out)
 {
-	AUTO_GRID struct grid grid = { 0 };
-
-	add_line(&grid, report, NULL, add_values);
-	FOR_EACH (row, &report->table->rows)
-		add_line(&grid, report, *row, add_values);
-	grid_print_line(&grid, 0, out);
-	FOR_EACH (row, &report->table->rows) {
-		grid_print_line(&grid, 0, out);
-		if (add_values == add_metrics)
-			text_print_functions(report, *row, out);
+	FOR_EACH_PASS (grid, 0, out) {
+		add_line(&grid, report, NULL, add_values);
+		FOR_EACH (row, &report->table->rows) {
+			add_line(&grid, report, *row, add_values);
+			if (add_values == add_metrics && grid.pass == GRID_PRINTING)
+				text_print_functions(report, *row, out);
+		}
 	}
 }
 
