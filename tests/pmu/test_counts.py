@@ -1,0 +1,119 @@
+"""Counts on a real PMU driver: exact, multiplexed, pooled, and beside perf stat."""
+import pytest
+from pytest import approx
+
+from harness import find_row
+
+guest_runs = pytest.mark.guest
+
+
+def spellings(count):
+    """Different events that all count user instructions: the driver ignores the upper bits."""
+    return [f"r{number:x}0008:u" for number in range(1, count + 1)]
+
+
+def listed(count):
+    return ",".join(spellings(count))
+
+
+def events_of(report):
+    return find_row(report, command="loop")["events"]
+
+
+@guest_runs("total report -e instructions:u -- loop 100000000")
+def test_a_loop_is_counted_within_a_thousandth(guest, engine):
+    report = guest.report("report")
+    assert report["engine"] == engine
+    assert events_of(report)["instructions:u"] == {"count": approx(1e8, rel=0.001), "coverage": 1}
+
+
+@guest_runs(f"""
+    total 12 -e {listed(12)} -- loop 400000000
+    total 24 -e {listed(24)} -- loop 400000000
+""")
+def test_multiplexed_events_are_scaled_within_two_percent(guest, engine):
+    for count in 12, 24:
+        events = events_of(guest.report(str(count)))
+        for name in spellings(count):
+            assert events[name]["count"] == approx(4e8, rel=0.02)
+            assert events[name]["coverage"] == approx(6 / count, abs=0.04)
+
+
+@guest_runs(f"total report --by command -e {listed(12)} -- loop 2000000 200")
+def test_short_processes_are_pooled_within_three_percent(guest, engine):
+    events = events_of(guest.report("report"))
+    for name in spellings(12):
+        assert events[name]["count"] == approx(200 * 2e6, rel=0.03)
+
+
+@guest_runs("""
+    job='for i in 1 2 3 4; do loop 10000000 5 2 & done; wait'
+    total report --by system -e instructions,instructions:u,cycles -- sh -c "$job"
+    perf stat -x, -o perf -e instructions,instructions:u,cycles -- sh -c "$job"
+""")
+def test_a_parallel_job_agrees_with_perf_stat(guest, engine):
+    (row,) = guest.report("report")["rows"]
+    lines = [line.split(",") for line in guest.text("perf").splitlines() if "," in line]
+    assert len(lines) == 3
+    for count, _, name, *_ in lines:
+        assert row["events"][name]["count"] == approx(int(count), rel=0.01)
+
+
+@guest_runs(f"""
+    loop 100000000000 &
+    pmutop --engine $ENGINE --format json -o reports -d 0.3 -n 4 -p $! -e '{{{listed(9)}}}'
+""")
+def test_a_group_too_large_for_the_pmu_is_split(guest, engine):
+    row = find_row(guest.reports("reports")[-1], command="loop")
+    for name in spellings(9):
+        assert row["events"][name]["count"] == approx(row["cpu_seconds"] * 5e8, rel=0.05)
+
+
+@guest_runs(f"""
+    perf stat -a -o /dev/null -e '{{{listed(3)}}}:D' -- sh -c 'touch held; exec sleep 100' &
+    wait_for test -f held
+    loop 100000000000 &
+    pmutop --engine $ENGINE --format json -o reports -d 0.3 -n 4 -p $! -e '{{{listed(4)}}}'
+""")
+def test_a_group_starved_by_another_program_is_split(guest, engine):
+    row = find_row(guest.reports("reports")[-1], command="loop")
+    for name in spellings(4):
+        assert row["events"][name]["count"] == approx(row["cpu_seconds"] * 5e8, rel=0.05)
+        assert row["events"][name]["coverage"] < 0.9
+
+
+@guest_runs("total report -e cycles,stalled-cycles-frontend -- loop 100000000")
+def test_an_event_that_counts_nothing_is_not_shown_as_zero(guest, engine):
+    events = events_of(guest.report("report"))
+    assert events["cycles"]["count"] > 2e8
+    assert "missing" in events["stalled-cycles-frontend"]
+
+
+@guest_runs("total report --symbols 2 --sample-event cycles -- spinner 1")
+def test_sampling_on_cycles_finds_the_split(guest, engine):
+    symbols = find_row(guest.report("report"), command="spinner")["symbols"]
+    assert [(symbol["name"], symbol["percent"]) for symbol in symbols] == [
+        ("three_quarters", approx(75, abs=10)), ("one_quarter", approx(25, abs=10))]
+
+
+@guest_runs("""
+    total cheap --engine bpf --by command -e instructions,cycles -- pingpong 5000
+""")
+def test_cheap_reads_are_never_rationed(guest):
+    row = find_row(guest.report("cheap"), command="pingpong")
+    assert row["events"]["instructions"]["coverage"] == 1
+
+
+@guest_runs("""
+    total storm --engine bpf --by command -s software -e instructions,cycles -- pingpong 5000
+    total quiet --engine bpf -e instructions:u -- loop 20000000
+""", shift=4)
+def test_dear_reads_are_rationed_only_where_switches_are_many(guest):
+    """At 16 ns an instruction, a read takes as long as one that traps."""
+    report = guest.report("storm")
+    row = find_row(report, command="pingpong")
+    assert 0.02 < row["events"]["instructions"]["coverage"] < 0.8
+    assert row["events"]["instructions"]["count"] == approx(row["cpu_seconds"] * 1e9 / 16, rel=0.05)
+    assert row["metrics"]["switches_per_second"] * report["seconds"] == approx(10000, rel=0.1)
+    assert events_of(guest.report("quiet"))["instructions:u"] == {
+        "count": approx(2e7, rel=0.001), "coverage": 1}

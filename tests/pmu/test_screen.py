@@ -1,0 +1,36 @@
+"""The dashboard on a real PMU driver. The emulator runs one instruction in two cycles."""
+import re
+
+import pytest
+
+from test_counts import listed
+
+guest_runs = pytest.mark.guest
+
+
+@guest_runs(r"""
+    screen -d 0.3
+    wait_for shows first IPC
+    loop 100000000000 &
+    wait_for shows dashboard '[0-9]\.[0-9][0-9] .* loop'
+""")
+def test_the_dashboard_shows_the_ipc(guest, engine):
+    screen = guest.text("dashboard")
+    assert "IPC 0.50" in screen
+    assert re.search(r" 0\.50 .* loop", screen)
+
+
+@guest_runs(f"""
+    screen -d 0.5 -e {listed(12)}
+    wait_for shows first Counters
+    loop 100000000000 &
+    wait_for shows second ' loop'
+    sleep 1
+    press 4
+    wait_for shows counters 'rc0008:u'
+""")
+def test_the_counters_view_shows_multiplexing(guest, engine):
+    shares = [float(share) for line in guest.text("counters").splitlines() if "0008:u" in line
+              for share in re.findall(r"([0-9.]+) ?%", line)[:1]]
+    assert len(shares) >= 12
+    assert shares == [pytest.approx(50, abs=8)] * len(shares)
