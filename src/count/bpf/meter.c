@@ -18,7 +18,7 @@ enum { FROZEN_PARTS = 8 };
 // What was last seen of a CPU.
 struct mark {
 	unsigned openings;
-	uint64_t read_rounds, frozen_ns, overflowed_tasks;
+	uint64_t read_rounds, resume_ns, frozen_ns, overflowed_tasks;
 	bool answered; // to the last flush
 };
 
@@ -31,7 +31,7 @@ struct meter {
 	struct watchdog *watchdog;
 	struct mark *marks; // by CPU number
 	uint64_t round_ns;  // what reading all counters once takes
-	bool trapping;
+	bool rationed;	    // in the last interval, reads rested on some CPU
 };
 
 static void set_events(const struct meter *meter, int cpu, const struct groups *groups)
@@ -79,16 +79,17 @@ static void select_cpus(const struct meter *meter)
 static void limit_reads(struct meter *meter)
 {
 	int cpu = meter->counters->cpus.items[0].place.cpu;
+	bool trapping = false;
 
 	for (unsigned i = 0; i < meter->plan->schema->counters.count; i++) {
 		if (!groups_belong_on(meter->plan, i, cpu))
 			continue;
 		uint64_t ns = probe_time_read(meter->probe, cpu, i);
 		meter->round_ns += ns;
-		meter->trapping |=
+		trapping |=
 			ns >= TRAPPING_READ_NS && meter->plan->schema->counters.items[i].hardware;
 	}
-	for (unsigned i = 0; meter->trapping && i < meter->probe->shape.cpus; i++)
+	for (unsigned i = 0; trapping && i < meter->probe->shape.cpus; i++)
 		meter->probe->cpus[i].read_penalty_ns = meter->round_ns * READ_BUDGET_PARTS;
 }
 
@@ -203,6 +204,7 @@ static void add_cpu(struct meter *meter, struct counted_cpu *cpu, struct snapsho
 
 	snapshot->read_cost_ns +=
 		take_growth(&mark->read_rounds, state->read_rounds) * meter->round_ns;
+	meter->rationed |= take_growth(&mark->resume_ns, state->resume_ns) > 0;
 	snapshot->uncounted_tasks += take_growth(&mark->overflowed_tasks, state->overflowed_tasks);
 	cpu->stale |= take_growth(&mark->frozen_ns, state->frozen_ns) > interval_ns / FROZEN_PARTS;
 }
@@ -211,6 +213,7 @@ static bool take_interval(struct meter *meter, struct snapshot *snapshot, struct
 {
 	__attribute__((cleanup(entries_clear))) struct entries entries = { 0 };
 
+	meter->rationed = false;
 	snapshot->per_cpu = meter->setup->per_cpu;
 	snapshot->partial = records_are_partial(meter->setup);
 	if (!flush_cpus(meter, err))
@@ -225,14 +228,6 @@ static bool take_interval(struct meter *meter, struct snapshot *snapshot, struct
 	return true;
 }
 
-static bool reads_have_rested(const struct meter *meter)
-{
-	for (unsigned i = 0; i < meter->probe->shape.cpus; i++)
-		if (meter->probe->cpus[i].resume_ns)
-			return true;
-	return false;
-}
-
 bool meter_collect(struct meter *meter, struct snapshot *snapshot, struct error *err)
 {
 	if (!take_interval(meter, snapshot, err))
@@ -244,7 +239,7 @@ bool meter_collect(struct meter *meter, struct snapshot *snapshot, struct error 
 	if (snapshot->uncounted_tasks)
 		snapshot_add_notice(snapshot, NOTICE_COUNTING,
 				    "more tasks ran than the BPF map holds; a shorter delay helps");
-	if (reads_have_rested(meter))
+	if (meter->rationed)
 		snapshot_add_notice(
 			snapshot, NOTICE_COUNTING,
 			"reading the counters takes %.1f us a switch here, so busy CPUs "

@@ -75,11 +75,12 @@ struct fingerprint {
 	__u64 name[2], exec_id, credentials, cgroups;
 };
 
+// One word, which hashes fastest.
 struct task_key {
-	__u64 start_ns;
-	__u32 global_tid;
-	__u16 cpu; // 0 unless per_cpu
-	__u16 before_exec;
+	__u64 global_tid : 22;
+	__u64 cpu : 14; // 0 unless per_cpu
+	__u64 before_exec : 1;
+	__u64 start_ns : 27; // enough of it to tell two owners of a tid apart
 };
 
 // What a thread did in an interval.

@@ -94,8 +94,8 @@ static __always_inline struct event_value event_change(struct cpu_state *state,
 }
 
 // Adds `now` less `base` to both sums, and makes `now` the base.
-static __noinline void settle(struct cpu_state *state, struct tally *base, struct tally *now,
-			      struct tally *sum, struct tally *total)
+static __always_inline void settle(struct cpu_state *state, struct tally *base, struct tally *now,
+				   struct tally *sum, struct tally *total)
 {
 	__u64 ns = growth(now->ns, base->ns);
 
