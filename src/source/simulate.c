@@ -1,7 +1,7 @@
 // The source that runs a command on callgrind's model of caches and a branch predictor.
 #include "events/plan.h"
 #include "kernel/kernel.h"
-#include "simulate_ledger.h"
+#include "simulate_roster.h"
 #include "simulate_valgrind.h"
 #include "source/source.h"
 #include "tasks/proc.h"
@@ -12,7 +12,7 @@ struct simulation {
 	struct source source;
 	struct schema *schema;
 	struct spool *spool;
-	struct ledger *ledger;
+	struct roster *roster;
 	char **command;
 	char *set; // as it was asked for
 	uint64_t last_ns, last_own_cpu_ns;
@@ -73,7 +73,7 @@ static bool configure(struct source *source, const struct request *request, stru
 		simulation->schema = schema;
 		string_set(&simulation->set, request->set ?: "");
 	}
-	ledger_configure(simulation->ledger, &sampled, request->idle);
+	roster_configure(simulation->roster, &sampled, request->idle);
 	simulation->wants_threads = request->threads;
 	simulation->wants_call_graph = request->sample && request->call_graph;
 	return true;
@@ -104,7 +104,7 @@ static enum source_step next(struct source *source, struct snapshot **out,
 	snprintf(snapshot->scope, sizeof snapshot->scope, "the command");
 	snapshot->partial = true;
 	time_interval(simulation, snapshot);
-	ledger_report(simulation->ledger, simulation->spool, snapshot);
+	roster_report(simulation->roster, simulation->spool, snapshot);
 	if (simulation->wants_threads)
 		snapshot_add_notice(snapshot, NOTICE_COUNTING,
 				    "the simulator counts the threads of a process together");
@@ -127,7 +127,7 @@ static int descriptor(struct source *source)
 
 static bool pump(struct source *source)
 {
-	ledger_read(simulation_of(source)->ledger, simulation_of(source)->spool);
+	roster_read(simulation_of(source)->roster, simulation_of(source)->spool);
 	return false;
 }
 
@@ -164,7 +164,7 @@ static void close_simulation(struct source *source)
 	struct simulation *simulation = simulation_of(source);
 
 	spool_destroy(simulation->spool);
-	ledger_destroy(simulation->ledger);
+	roster_destroy(simulation->roster);
 	schema_release(simulation->schema);
 	freeargv(simulation->command);
 	free(simulation->set);
@@ -187,7 +187,7 @@ struct source *simulate_open(char *const *command, const struct request *request
 	AUTO(source) struct source *source = &simulation->source;
 
 	source->ops = &simulation_ops;
-	if (!(simulation->ledger = ledger_create(err)) || !configure(source, request, err) ||
+	if (!(simulation->roster = roster_create(err)) || !configure(source, request, err) ||
 	    !(simulation->spool = spool_create(err)))
 		return NULL;
 	simulation->command = valgrind_command(command, spool_directory(simulation->spool), err);

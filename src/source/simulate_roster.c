@@ -1,4 +1,4 @@
-#include "simulate_ledger.h"
+#include "simulate_roster.h"
 
 #include "base/text.h"
 #include "tasks/tasks.h"
@@ -12,7 +12,7 @@ struct entry {
 	bool finished; // its last dump has come
 };
 
-struct ledger {
+struct roster {
 	struct process *self; // whose owner and cgroup the command inherits
 	struct map *entries, *modules;
 	uint64_t next_id;
@@ -31,7 +31,7 @@ static void free_entry(void *item)
 	free(entry);
 }
 
-struct ledger *ledger_create(struct error *err)
+struct roster *roster_create(struct error *err)
 {
 	AUTO(tasks) struct tasks *tasks = tasks_create(err);
 
@@ -39,29 +39,29 @@ struct ledger *ledger_create(struct error *err)
 		return NULL;
 
 	const struct process *self = tasks_find(tasks, getpid());
-	struct ledger *ledger = NEW(struct ledger);
+	struct roster *roster = NEW(struct roster);
 
-	ledger->self = process_create(self ?: &(struct process){ .uid = geteuid() });
-	ledger->entries = map_create(MAP_WORD, free_entry);
-	ledger->modules = modules_create();
-	ledger->next_id = FIRST_TASK_ID;
-	return ledger;
+	roster->self = process_create(self ?: &(struct process){ .uid = geteuid() });
+	roster->entries = map_create(MAP_WORD, free_entry);
+	roster->modules = modules_create();
+	roster->next_id = FIRST_TASK_ID;
+	return roster;
 }
 
-void ledger_destroy(struct ledger *ledger)
+void roster_destroy(struct roster *roster)
 {
-	if (!ledger)
+	if (!roster)
 		return;
-	process_release(ledger->self);
-	map_destroy(ledger->entries);
-	map_destroy(ledger->modules);
-	free(ledger);
+	process_release(roster->self);
+	map_destroy(roster->entries);
+	map_destroy(roster->modules);
+	free(roster);
 }
 
-void ledger_configure(struct ledger *ledger, const struct sampled *sampled, bool idle)
+void roster_configure(struct roster *roster, const struct sampled *sampled, bool idle)
 {
-	ledger->sampled = *sampled;
-	ledger->idle = idle;
+	roster->sampled = *sampled;
+	roster->idle = idle;
 }
 
 static void replace_process(struct entry *entry, const struct process *draft)
@@ -72,32 +72,32 @@ static void replace_process(struct entry *entry, const struct process *draft)
 	entry->process = version;
 }
 
-static struct entry *entry_of(struct ledger *ledger, int pid)
+static struct entry *entry_of(struct roster *roster, int pid)
 {
-	struct entry *entry = map_find(ledger->entries, &(uint64_t){ pid });
+	struct entry *entry = map_find(roster->entries, &(uint64_t){ pid });
 	struct proc_stat stat;
 
 	if (entry)
 		return entry;
 
 	struct process draft = {
-		.id = ledger->next_id++,
+		.id = roster->next_id++,
 		.pid = pid,
-		.uid = ledger->self->uid,
-		.user = ledger->self->user,
-		.cgroup = ledger->self->cgroup,
+		.uid = roster->self->uid,
+		.user = roster->self->user,
+		.cgroup = roster->self->cgroup,
 	};
 
 	if (proc_read_stat(pid, 0, &stat)) {
 		const struct entry *parent =
-			map_find(ledger->entries, &(uint64_t){ stat.parent_pid });
+			map_find(roster->entries, &(uint64_t){ stat.parent_pid });
 
 		draft.parent = parent && *parent->process->command ? parent->process : NULL;
 		draft.start_ticks = stat.start_ns / proc_tick_ns();
 	}
 	entry = NEW(struct entry);
 	*entry = (struct entry){ pid, process_create(&draft), .functions = functions_create() };
-	map_add(ledger->entries, entry);
+	map_add(roster->entries, entry);
 	return entry;
 }
 
@@ -143,40 +143,40 @@ static void name_process(struct entry *entry, const char *command_line)
 		replace_process(entry, &draft);
 }
 
-static void note_start(void *ledger, int pid)
+static void note_start(void *roster, int pid)
 {
-	entry_of(ledger, pid);
+	entry_of(roster, pid);
 }
 
 static void note_dump(void *context, const struct dump *dump)
 {
-	struct ledger *ledger = context;
-	struct entry *entry = entry_of(ledger, dump->pid);
+	struct roster *roster = context;
+	struct entry *entry = entry_of(roster, dump->pid);
 	AUTO_FREE char *command_line = text_clean(dump->command_line);
 
 	name_process(entry, command_line);
 	entry->finished |= dump->last;
 	costs_add(&entry->costs, &dump->totals);
-	if (ledger->sampled.count)
-		functions_add(entry->functions, ledger->modules, dump);
+	if (roster->sampled.count)
+		functions_add(entry->functions, roster->modules, dump);
 }
 
 static void note_loss(void *context, const struct error *why)
 {
-	struct ledger *ledger = context;
+	struct roster *roster = context;
 
-	ledger->loss = *why;
-	ledger->losses++;
+	roster->loss = *why;
+	roster->losses++;
 }
 
-void ledger_read(struct ledger *ledger, struct spool *spool)
+void roster_read(struct roster *roster, struct spool *spool)
 {
 	static const struct spool_listener listener = { note_start, note_dump, note_loss };
 
-	spool_drain(spool, &listener, ledger);
+	spool_drain(spool, &listener, roster);
 }
 
-static void add_record(const struct ledger *ledger, struct entry *entry, struct snapshot *snapshot)
+static void add_record(const struct roster *roster, struct entry *entry, struct snapshot *snapshot)
 {
 	const struct process *process = entry->process;
 	struct record *record =
@@ -192,11 +192,11 @@ static void add_record(const struct ledger *ledger, struct entry *entry, struct 
 			(struct reading){ entry->costs.of[quantity], snapshot->interval_ns,
 					  snapshot->interval_ns };
 	entry->costs = (struct costs){ 0 };
-	functions_report(entry->functions, &ledger->sampled, snapshot);
+	functions_report(entry->functions, &roster->sampled, snapshot);
 }
 
 struct report {
-	struct ledger *ledger;
+	struct roster *roster;
 	struct spool *spool;
 	struct snapshot *snapshot;
 };
@@ -225,8 +225,8 @@ static bool report_entry(void *item, void *context)
 	if (ended && !entry->finished)
 		note_unfinished(entry, report);
 	if (*entry->process->command &&
-	    (ended || report->ledger->idle || entry->costs.of[QUANTITY_INSTRUCTIONS]))
-		add_record(report->ledger, entry, report->snapshot);
+	    (ended || report->roster->idle || entry->costs.of[QUANTITY_INSTRUCTIONS]))
+		add_record(report->roster, entry, report->snapshot);
 	return !ended;
 }
 
@@ -249,19 +249,19 @@ static void describe_sampling(const struct sampled *sampled, struct sampling *sa
 	}
 }
 
-void ledger_report(struct ledger *ledger, struct spool *spool, struct snapshot *snapshot)
+void roster_report(struct roster *roster, struct spool *spool, struct snapshot *snapshot)
 {
 	char line[ERROR_LINE_SIZE];
 
 	// A process that is gone before the second reading has no dump still to come.
-	ledger_read(ledger, spool);
-	map_retain(ledger->entries, check_gone, NULL);
-	ledger_read(ledger, spool);
-	describe_sampling(&ledger->sampled, &snapshot->sampling);
-	map_retain(ledger->entries, report_entry, &(struct report){ ledger, spool, snapshot });
-	if (ledger->losses)
+	roster_read(roster, spool);
+	map_retain(roster->entries, check_gone, NULL);
+	roster_read(roster, spool);
+	describe_sampling(&roster->sampled, &snapshot->sampling);
+	map_retain(roster->entries, report_entry, &(struct report){ roster, spool, snapshot });
+	if (roster->losses)
 		snapshot_add_notice(snapshot, NOTICE_COUNTING,
 				    "counts are too low, as %u of callgrind's dumps were lost: %s",
-				    ledger->losses, error_line(&ledger->loss, line));
-	ledger->losses = 0;
+				    roster->losses, error_line(&roster->loss, line));
+	roster->losses = 0;
 }
