@@ -18,6 +18,7 @@ struct sighting {
 	uint32_t uid;			    // effective
 	uint64_t exec_id;		    // changes with each exec
 	uint64_t cgroup_id;		    // in the unified hierarchy; changes with a move
+	uint64_t cgroup_set;		    // or 0; changes with a move in any hierarchy
 	bool kernel_thread, exited;
 	char command[16];
 };
@@ -36,6 +37,8 @@ const struct process *tasks_find(struct tasks *tasks, int pid);
 
 // A thread's id for records, the same whichever way the thread was found.
 uint64_t task_id(int tid, uint64_t start_ns);
+// The same for a start time as in a sighting.
+uint64_t tasks_sighted_id(const struct tasks *tasks, int tid, uint64_t start_ns);
 
 // Forgets what has exited or has long been unused.
 void tasks_end_interval(struct tasks *tasks);

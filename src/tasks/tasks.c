@@ -31,6 +31,11 @@ uint64_t task_id(int tid, uint64_t start_ns)
 	return FIRST_TASK_ID + (start_ns / proc_tick_ns() << PID_BITS) + tid;
 }
 
+uint64_t tasks_sighted_id(const struct tasks *tasks, int tid, uint64_t start_ns)
+{
+	return task_id(tid, start_ns + tasks->clock_offset_ns);
+}
+
 static void free_entry(void *item)
 {
 	struct entry *entry = item;
@@ -156,7 +161,8 @@ static bool is_same_program(const struct sighting *before, const struct sighting
 static bool is_unchanged(const struct sighting *before, const struct sighting *now)
 {
 	return is_same_program(before, now) && before->uid == now->uid &&
-	       before->cgroup_id == now->cgroup_id && before->exited == now->exited;
+	       before->cgroup_id == now->cgroup_id && before->cgroup_set == now->cgroup_set &&
+	       before->exited == now->exited;
 }
 
 // A version in the making, with room for its strings.

@@ -93,6 +93,7 @@ static __noinline void identify(__u64 task, struct identity *identity)
 	identity->exec_id = BPF_CORE_READ(process, self_exec_id);
 	identity->uid = BPF_CORE_READ(process, real_cred, euid.val);
 	identity->kernel_thread = !!(BPF_CORE_READ(process, flags) & PF_KTHREAD);
+	identity->cgroup_set = (__u64)BPF_CORE_READ(process, cgroups);
 	identity->cgroup_id = BPF_CORE_READ(process, cgroups, dfl_cgrp, kn, id);
 	bpf_core_read(identity->thread_name, COMMAND_SIZE, &TASK_AT(task)->comm);
 	bpf_core_read(identity->command, COMMAND_SIZE, &process->comm);

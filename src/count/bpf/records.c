@@ -114,7 +114,7 @@ static bool is_known(struct tasks *tasks, int pid, uint64_t start_ns)
 {
 	const struct process *process = tasks_find(tasks, pid);
 
-	return process && process->id == task_id(pid, start_ns);
+	return process && process->id == tasks_sighted_id(tasks, pid, start_ns);
 }
 
 static const struct process *note_process(struct tasks *tasks, struct run run)
@@ -128,6 +128,7 @@ static const struct process *note_process(struct tasks *tasks, struct run run)
 		.uid = who->uid,
 		.exec_id = who->exec_id,
 		.cgroup_id = who->cgroup_id,
+		.cgroup_set = who->cgroup_set,
 		.kernel_thread = who->kernel_thread,
 	};
 
@@ -159,7 +160,8 @@ static void add_thread(struct snapshot *snapshot, const struct engine_setup *set
 			continue;
 		if (!record || record->cpu != cpu)
 			record = snapshot_add_record(
-				snapshot, process, task_id(who->tid, who->thread_start_ns),
+				snapshot, process,
+				tasks_sighted_id(setup->tasks, who->tid, who->thread_start_ns),
 				who->tid, who->kernel_thread ? process->command : name);
 		record->cpu = cpu;
 		record->exited = run.latest->thread_exited;

@@ -65,7 +65,7 @@ struct identity {
 	__s32 tid, pid, parent_pid;
 	__s32 root_pid; // or 0; the ancestor, or the process itself, that the user named
 	__u64 thread_start_ns, start_ns, parent_start_ns;
-	__u64 exec_id, cgroup_id;
+	__u64 exec_id, cgroup_id, cgroup_set;
 	__u32 uid, kernel_thread;
 	char thread_name[COMMAND_SIZE], command[COMMAND_SIZE];
 };
