@@ -26,6 +26,8 @@ struct view_ops {
 	void (*draw)(struct view *view, struct area area);
 	bool (*input)(struct view *view, struct input input); // true if it was taken
 	void (*close)(struct view *view);		      // frees what its struct holds
+	// Called with each new interval, even if the view is hidden or the screen is paused.
+	void (*follow)(struct view *view, const struct snapshot *snapshot);
 	struct sheet *(*sheet)(struct view *view); // the rows among which it sets the focus
 };
 
