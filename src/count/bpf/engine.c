@@ -1,16 +1,16 @@
-#include "meter.h"
+#include "ledger.h"
 
 struct bpf_state {
 	struct engine engine;
 	struct engine_setup setup;
-	struct meter *meter;
+	struct ledger *ledger;
 };
 
 static void close_engine(struct engine *engine)
 {
 	struct bpf_state *state = (struct bpf_state *)engine;
 
-	meter_close(state->meter);
+	ledger_close(state->ledger);
 	free(state);
 }
 
@@ -18,13 +18,13 @@ static void close_engine(struct engine *engine)
 static bool replan(struct engine *engine, struct plan *plan, struct error *err)
 {
 	struct bpf_state *state = (struct bpf_state *)engine;
-	AUTO(meter) struct meter *meter = meter_open(&state->setup, plan, state->meter, err);
+	AUTO(ledger) struct ledger *ledger = ledger_open(&state->setup, plan, state->ledger, err);
 
-	if (!meter || (state->meter && !meter_restart(state->meter, err)) ||
-	    !meter_restart(meter, err))
+	if (!ledger || (state->ledger && !ledger_restart(state->ledger, err)) ||
+	    !ledger_restart(ledger, err))
 		return false;
-	meter_close(state->meter);
-	state->meter = TAKE(meter);
+	ledger_close(state->ledger);
+	state->ledger = TAKE(ledger);
 	return true;
 }
 
@@ -45,7 +45,7 @@ static bool collect(struct engine *engine, __attribute__((unused)) const struct 
 {
 	struct bpf_state *state = (struct bpf_state *)engine;
 
-	return meter_collect(state->meter, snapshot, err);
+	return ledger_collect(state->ledger, snapshot, err);
 }
 
 const struct engine_ops bpf_engine = { "bpf", open_engine, replan, collect, close_engine };
