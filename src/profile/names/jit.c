@@ -1,0 +1,176 @@
+#include "jit.h"
+
+#include "demangle.h"
+#include "functions.h"
+#include "jit_file.h"
+#include "jit_map.h"
+#include "kernel/kernel.h"
+
+// An offset is an address with an epoch above it. The epoch moves on each time that the map is seen
+// to have changed, so old samples keep their names when an address is used again.
+enum { ADDRESS_BITS = 48, LAST_EPOCH = (1 << (64 - ADDRESS_BITS)) - 1 };
+enum { MAX_TABLE_BYTES = 2 * MAX_JIT_READ_BYTES, RECHECK_NS = 500000000 };
+
+struct jit {
+	struct module module;
+	struct worker *worker;
+	struct map *functions;
+	struct jit_file file;
+	struct symbols symbols;
+	ARRAY(size_t) ages; // for each epoch that has been read, as jit_map_find() takes it
+	uint64_t epoch, first_epoch; // epochs before the first were dropped to save memory
+	uint64_t stamp, batch, checked_ns;
+	bool stale, loading, retired;
+};
+
+struct jit_job {
+	struct job job;
+	struct jit *jit;
+	struct jit_file file;
+	uint64_t epoch;
+	struct symbols symbols;
+	struct error problem;
+};
+
+static void read_map(struct job *base)
+{
+	struct jit_job *job = (struct jit_job *)base;
+
+	if (!jit_file_read(&job->file, &job->symbols, &job->problem))
+		jit_file_suggest(&job->file, &job->problem);
+}
+
+static void load(struct jit *jit);
+
+static void take_map(struct job *base)
+{
+	AUTO_FREE struct jit_job *job = (struct jit_job *)base;
+	AUTO(module) struct module *module = &job->jit->module;
+	struct jit *jit = job->jit;
+
+	if (symbols_bytes(&jit->symbols) > MAX_TABLE_BYTES) {
+		symbols_clear(&jit->symbols);
+		jit->first_epoch = jit->ages.count;
+	}
+	jit->file = job->file;
+	jit_map_merge(&jit->symbols, &job->symbols);
+	jit->ages.count = MIN(jit->ages.count, job->epoch);
+	while (jit->ages.count <= job->epoch)
+		*ARRAY_ADD(&jit->ages) = jit->symbols.text.count;
+	if (!jit->retired || !module->note || jit->symbols.all.count)
+		module_set_note(module, jit->symbols.all.count ? NULL : &job->problem);
+	jit->loading = false;
+	load(jit);
+}
+
+static void load(struct jit *jit)
+{
+	if (jit->loading)
+		return;
+	if (!jit->stale) {
+		if (jit->retired)
+			cleanup_close(&jit->file.root);
+		return;
+	}
+	struct jit_job *job = NEW(struct jit_job);
+	*job = (struct jit_job){ { read_map, take_map }, jit, jit->file, jit->epoch };
+	jit->stale = false;
+	jit->loading = true;
+	module_share(&jit->module);
+	worker_submit(jit->worker, &job->job);
+}
+
+static void check_file(struct jit *jit)
+{
+	uint64_t stamp = jit_file_stamp(&jit->file);
+
+	jit->checked_ns = kernel_now_ns();
+	if (stamp == jit->stamp)
+		return;
+	jit->epoch += jit->stamp && jit->epoch < LAST_EPOCH;
+	jit->stamp = stamp;
+	jit->stale = true;
+	load(jit);
+}
+
+uint64_t jit_sampled(struct module *module, uint64_t address, uint64_t batch)
+{
+	struct jit *jit = (struct jit *)module;
+
+	if (jit->batch != batch)
+		check_file(jit);
+	jit->batch = batch;
+	return address >> ADDRESS_BITS ? 0 : jit->epoch << ADDRESS_BITS | address;
+}
+
+void jit_retire(struct module *module)
+{
+	struct jit *jit = (struct jit *)module;
+
+	if (!module)
+		return;
+	if (module->references > 1)
+		check_file(jit);
+	jit->retired = true;
+	load(jit);
+	module_release(module);
+}
+
+static const struct function *function_of(struct jit *jit, const struct symbol *symbol)
+{
+	const char *full_name = symbols_name(&jit->symbols, symbol);
+	AUTO_FREE char *name = NULL;
+	// A method that is compiled again, or listed again, is still one function.
+	uint64_t version = hash_string(full_name, 0) >> 1;
+	const struct function *known = functions_find(jit->functions, 0, version);
+
+	if (known)
+		return known;
+	name = shorten_generated(full_name);
+	return functions_add(
+		jit->functions,
+		&(struct function){ &jit->module, .name = name, .full_name = full_name }, version);
+}
+
+static const struct function *find_function(struct module *module, uint64_t offset, bool wait)
+{
+	struct jit *jit = (struct jit *)module;
+	uint64_t epoch = offset >> ADDRESS_BITS, address = offset - (epoch << ADDRESS_BITS);
+	const struct symbol *symbol = NULL;
+
+	// Java writes its map on request or at exit, which may be after the last sample.
+	if (!jit->retired &&
+	    kernel_now_ns() - jit->checked_ns > (wait ? RECHECK_NS / 500 : RECHECK_NS))
+		check_file(jit);
+	if (wait)
+		worker_wait(jit->worker, &jit->loading);
+	if (epoch >= jit->ages.count && jit->loading && !wait)
+		return NULL;
+	if (epoch < jit->ages.count && epoch >= jit->first_epoch)
+		symbol = jit_map_find(&jit->symbols, address, jit->ages.items[epoch]);
+	return symbol ? function_of(jit, symbol) : functions_standin(jit->functions, module);
+}
+
+static void destroy_jit(struct module *module)
+{
+	struct jit *jit = (struct jit *)module;
+
+	cleanup_close(&jit->file.root);
+	symbols_clear(&jit->symbols);
+	map_destroy(jit->functions);
+	worker_release(jit->worker);
+	free(jit->ages.items);
+	free(jit);
+}
+
+struct module *jit_create(struct worker *worker, int pid, int64_t born)
+{
+	static const struct module_ops ops = { .find = find_function, .destroy = destroy_jit };
+	struct jit *jit = NEW(struct jit);
+
+	jit_file_init(&jit->file, pid, born);
+	module_init(&jit->module, &ops, "[jit]", jit->file.path, false);
+	jit->worker = worker_share(worker);
+	jit->functions = functions_create();
+	return &jit->module;
+}

@@ -1,0 +1,12 @@
+// The kernel's symbols, with those of its modules and BPF programs. Offsets are addresses.
+#pragma once
+
+#include "base/error.h"
+#include "symbols.h"
+
+// Reads text in the format of /proc/kallsyms. False if its addresses are hidden.
+bool kallsyms_parse(FILE *file, struct symbols *symbols);
+MUST_USE bool kallsyms_load(struct symbols *symbols, struct error *err);
+
+// Changes when a kernel module comes or goes.
+uint64_t kallsyms_fingerprint(void);

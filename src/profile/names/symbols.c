@@ -1,0 +1,164 @@
+#include "symbols.h"
+
+enum { MAX_NESTING = 8 };
+
+void symbols_clear(struct symbols *symbols)
+{
+	free(symbols->all.items);
+	free(symbols->text.items);
+	*symbols = (struct symbols){ 0 };
+}
+
+size_t symbols_bytes(const struct symbols *symbols)
+{
+	return symbols->all.count * sizeof(struct symbol) + symbols->text.count;
+}
+
+char *symbols_extend_text(struct symbols *symbols, size_t size, uint32_t *at)
+{
+	size_t used = symbols->text.count;
+
+	if (size >= MAX_NAME_BYTES - used)
+		return NULL;
+	symbols->text.count += size + 1;
+	if (symbols->text.count > symbols->text.capacity) {
+		symbols->text.capacity = MAX(symbols->text.count, 2 * used);
+		symbols->text.items = xrealloc(symbols->text.items, symbols->text.capacity);
+	}
+	symbols->text.items[used + size] = '\0';
+	*at = used;
+	return symbols->text.items + used;
+}
+
+bool symbols_add(struct symbols *symbols, struct symbol symbol)
+{
+	if (symbols->all.count >= MAX_SYMBOLS)
+		return false;
+	*ARRAY_ADD(&symbols->all) = symbol;
+	return true;
+}
+
+bool symbols_add_named(struct symbols *symbols, struct symbol symbol, const char *name,
+		       size_t length)
+{
+	uint32_t at;
+	char *text = symbols_extend_text(symbols, length, &at);
+
+	if (!text)
+		return false;
+	memcpy(text, name, length);
+	symbol.name = at;
+	return symbols_add(symbols, symbol);
+}
+
+const char *symbols_name(const struct symbols *symbols, const struct symbol *symbol)
+{
+	return symbol->rank == RANK_NAMELESS ? NULL : symbols->text.items + symbol->name;
+}
+
+static int compare_starts(const void *first, const void *second)
+{
+	const struct symbol *a = first, *b = second;
+
+	if (a->start != b->start)
+		return a->start < b->start ? -1 : 1;
+	return (int)a->name - (int)b->name;
+}
+
+void symbols_sort(struct symbols *symbols)
+{
+	for (size_t i = 1; i < symbols->all.count; i++) {
+		if (symbols->all.items[i - 1].start > symbols->all.items[i].start) {
+			qsort(symbols->all.items, symbols->all.count, sizeof(struct symbol),
+			      compare_starts);
+			return;
+		}
+	}
+}
+
+// Of the aliases malloc, __libc_malloc and __GI___libc_malloc, people know the first.
+static bool has_better_name(const struct symbols *symbols, const struct symbol *a,
+			    const struct symbol *b)
+{
+	if (a->rank != b->rank && MIN(a->rank, b->rank) <= RANK_LABEL)
+		return a->rank > b->rank;
+	if (a->rank == RANK_NAMELESS)
+		return false;
+
+	const char *name = symbols_name(symbols, a), *other = symbols_name(symbols, b);
+	size_t underscores = strspn(name, "_"), others = strspn(other, "_");
+
+	// A name with a single @ is an old version, kept for programs that were linked long ago.
+	if (!strchr(name, '@') != !strchr(other, '@') && underscores == others)
+		return strchr(name, '@') ? strstr(name, "@@") != NULL : !strstr(other, "@@");
+	return underscores != others ? underscores < others : a->rank > b->rank;
+}
+
+static void merge_alias(const struct symbols *symbols, struct symbol *kept,
+			const struct symbol *alias)
+{
+	bool better = has_better_name(symbols, alias, kept);
+
+	if (alias->size > 0 && (kept->open || !kept->size || better) &&
+	    (!alias->open || !kept->size)) {
+		kept->size = alias->size;
+		kept->open = alias->open;
+	}
+	if (better) {
+		kept->name = alias->name;
+		kept->rank = alias->rank;
+	}
+}
+
+// A label or an unwind entry inside a named function is a part of that function.
+static bool is_part_of(const struct symbol *outer, const struct symbol *symbol)
+{
+	return !outer->open && outer->rank > RANK_LABEL && symbol_covers(outer, symbol->start) &&
+	       symbol->rank <= RANK_LABEL;
+}
+
+void symbols_finish(struct symbols *symbols)
+{
+	struct symbol *last = NULL;
+
+	symbols_sort(symbols);
+	FOR_EACH (symbol, &symbols->all) {
+		if (last && last->start == symbol->start) {
+			merge_alias(symbols, last, symbol);
+		} else if (!last || !is_part_of(last, symbol)) {
+			if (last && last->open)
+				last->size = MIN(last->size, symbol->start - last->start);
+			last = last ? last + 1 : symbol;
+			*last = *symbol;
+		}
+	}
+	if (!last)
+		return;
+	symbols->all.count = symbols->all.capacity = last - symbols->all.items + 1;
+	symbols->all.items = xrealloc(symbols->all.items, symbols->all.count * sizeof *last);
+}
+
+size_t symbols_count_to(const struct symbols *symbols, uint64_t offset)
+{
+	size_t low = 0, high = symbols->all.count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (symbols->all.items[middle].start <= offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+const struct symbol *symbols_find(const struct symbols *symbols, uint64_t offset)
+{
+	size_t count = symbols_count_to(symbols, offset);
+
+	for (size_t back = 1; back <= MIN(count, MAX_NESTING); back++)
+		if (symbol_covers(&symbols->all.items[count - back], offset))
+			return &symbols->all.items[count - back];
+	return NULL;
+}

@@ -1,0 +1,262 @@
+#include "profile/sampler.h"
+
+#include "base/text.h"
+#include "kernel/kernel.h"
+#include "sampling/report.h"
+#include "sampling/tally.h"
+#include "sampling/unsampled.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <sys/epoll.h>
+
+// Primes, so that samples do not keep step with timers. The whole machine is sampled all the time
+// and slowly; a chosen process or a command faster, as far as the number of CPUs allows.
+enum { MACHINE_HZ = 97, CHOSEN_HZ = 997, MOST_CPUS_FOR_CHOSEN_HZ = 16 };
+
+struct sampler {
+	const struct selection *selection;
+	int command_pid, epoll_fd;
+	bool command_started;
+	bool command_inherits; // one watch, opened before its exec, covers all of it
+	struct library *library;
+	struct tally *tally;
+	struct request request; // its strings are not kept
+	struct probe_setup setup;
+	struct probes probes;
+	struct spaces *spaces; // NULL while nothing is open
+	struct targets targets;
+	struct error failure; // why nothing is open, when something should be
+	uint64_t lost, throttled;
+};
+
+struct sampler *sampler_create(const struct selection *selection, int command_pid,
+			       struct error *err)
+{
+	AUTO_CLOSE int epoll_fd = epoll_create1(EPOLL_CLOEXEC);
+
+	if (epoll_fd < 0) {
+		fail(err, errno, "cannot prepare to sample");
+		return NULL;
+	}
+	struct library *library = library_create(err);
+	if (!library)
+		return NULL;
+
+	struct sampler *sampler = NEW(struct sampler);
+	*sampler = (struct sampler){ selection, command_pid, take_fd(&epoll_fd), .library = library,
+				     .tally = tally_create() };
+	epoll_ctl(sampler->epoll_fd, EPOLL_CTL_ADD, library_descriptor(library),
+		  &(struct epoll_event){ EPOLLIN });
+	return sampler;
+}
+
+static void stop(struct sampler *sampler)
+{
+	spaces_destroy(TAKE(sampler->spaces));
+	probes_close(&sampler->probes);
+	sampler->command_inherits = false;
+}
+
+void sampler_destroy(struct sampler *sampler)
+{
+	if (!sampler)
+		return;
+	stop(sampler);
+	tally_destroy(sampler->tally);
+	library_destroy(sampler->library);
+	close(sampler->epoll_fd);
+	free(sampler);
+}
+
+static void start(struct sampler *sampler)
+{
+	struct probes *probes = &sampler->probes;
+
+	if (!probes_open(probes, &sampler->setup, sampler->epoll_fd, &sampler->failure))
+		return;
+	sampler->spaces = spaces_create(sampler->library, &probes->rings, sampler->command_pid);
+	sampler->targets = (struct targets){ probes, sampler->spaces };
+	if (probes->per_cpu) {
+		FOR_EACH (range, &sampler->selection->pids)
+			for (int pid = range->first; pid <= range->last; pid++)
+				spaces_prepare(sampler->spaces, pid);
+	} else if (sampler->command_pid && !sampler->command_started) {
+		sampler->command_inherits = probes_watch(probes, sampler->command_pid, true);
+	} else {
+		targets_choose_first(&sampler->targets, &sampler->request);
+	}
+}
+
+static unsigned choose_frequency(const struct sampler *sampler, unsigned wish)
+{
+	AUTO_FREE char *cap_text = kernel_read("/proc/sys/kernel/perf_event_max_sample_rate");
+	bool chosen = sampler->command_pid || sampler->selection->pids.count > 0;
+	long cpus = MAX(sysconf(_SC_NPROCESSORS_ONLN), MOST_CPUS_FOR_CHOSEN_HZ);
+	long long cap;
+
+	if (!wish)
+		wish = MAX(chosen ? CHOSEN_HZ * MOST_CPUS_FOR_CHOSEN_HZ / cpus : 0, MACHINE_HZ);
+	return cap_text && text_to_integer(cap_text, 1, INT_MAX, &cap) ? MIN(wish, cap) : wish;
+}
+
+// An event that names its own level, as cycles:u does, keeps it.
+static struct probe_event at_level(const struct sample_event *event, enum level level)
+{
+	struct probe_event probe = { *event };
+
+	for (unsigned kind = 0; kind < event->attr_count; kind++) {
+		struct perf_event_attr *attr = &probe.event.attrs[kind].attr;
+
+		if (attr->exclude_user || attr->exclude_kernel)
+			continue;
+		attr->exclude_kernel = level == LEVEL_USER;
+		attr->exclude_user = level == LEVEL_KERNEL;
+	}
+	return probe;
+}
+
+bool sampler_configure(struct sampler *sampler, const struct sample_event *events, size_t count,
+		       const struct request *request, struct error *err)
+{
+	if (count > MAX_SAMPLE_EVENTS)
+		return fail_usage(err, "at most %d events can be sampled at once",
+				  MAX_SAMPLE_EVENTS);
+	stop(sampler);
+	tally_clear(sampler->tally);
+	sampler->lost = sampler->throttled = 0;
+	sampler->request = (struct request){ .attached_pid = request->attached_pid,
+					     .selected_pid = request->selected_pid };
+	sampler->setup = (struct probe_setup){
+		.event_count = count,
+		.frequency = choose_frequency(sampler, request->frequency),
+		.call_graph = request->call_graph,
+		.selection = sampler->selection,
+	};
+	for (size_t i = 0; i < count; i++)
+		sampler->setup.events[i] = at_level(&events[i], request->level);
+	if (count > 0)
+		start(sampler);
+	return true;
+}
+
+int sampler_descriptor(const struct sampler *sampler)
+{
+	return sampler->epoll_fd;
+}
+
+// Spares the work of naming what no row will show. Other selections need the records to tell.
+static bool is_left_out(const struct sampler *sampler, const struct ring_record *sample)
+{
+	const struct selection *selection = sampler->selection;
+
+	return selection->pids.count > 0 && !selection->children &&
+	       !ranges_contain(&selection->pids, sample->pid);
+}
+
+static void take_sample(struct sampler *sampler, const struct ring_record *sample, unsigned event)
+{
+	struct stack stack;
+
+	if (is_left_out(sampler, sample))
+		return;
+	stack_resolve(&stack, sampler->spaces, sampler->library, sample);
+
+	bool in_command =
+		sampler->command_inherits || spaces_in_command(sampler->spaces, sample->pid);
+	sampler->lost += !tally_add(sampler->tally, sample, event, &stack, in_command);
+}
+
+static void take_record(struct sampler *sampler, const struct ring_record *record)
+{
+	int event;
+
+	if (record->type == RING_LOST)
+		sampler->lost += record->lost;
+	else if (record->type == RING_THROTTLE)
+		sampler->throttled++;
+	else if (record->type == RING_GAP)
+		spaces_apply(sampler->spaces, record);
+	else if ((event = probes_accept(&sampler->probes, record)) < 0)
+		return;
+	else if (record->type == RING_SAMPLE)
+		take_sample(sampler, record, event);
+	else
+		spaces_apply(sampler->spaces, record);
+}
+
+static void take_batch(struct sampler *sampler)
+{
+	struct ring_record record;
+
+	rings_start_batch(&sampler->probes.rings);
+	spaces_start_batch(sampler->spaces, sampler->probes.per_cpu);
+	while (rings_next(&sampler->probes.rings, &record))
+		take_record(sampler, &record);
+}
+
+bool sampler_pump(struct sampler *sampler)
+{
+	if (sampler->spaces)
+		take_batch(sampler);
+	return library_pump(sampler->library);
+}
+
+static void estimate_kernel_time(struct sampler *sampler, struct snapshot *snapshot)
+{
+	const struct probes *probes = &sampler->probes;
+
+	for (unsigned i = 0; i < probes->setup.event_count; i++)
+		if (probes->setup.events[i].kernel_refused &&
+		    probe_measures_time(&probes->setup.events[i]))
+			unsampled_add_kernel(
+				snapshot, probes, i,
+				library_standin(sampler->library, STANDIN_UNSAMPLED_KERNEL),
+				probes->per_cpu || sampler->command_inherits);
+}
+
+// A CPU that has come online has no ring, and one that was offline for a moment has dead events.
+static bool misses_a_cpu(struct sampler *sampler, const struct snapshot *snapshot)
+{
+	bool missed = false;
+
+	FOR_EACH (cpu, &snapshot->cpus)
+		missed |= !cpu->offline && cpu->counts->builtin[BUILTIN_CPU_NS] > 0 &&
+			  !rings_cover(&sampler->probes.rings, cpu->cpu, sampler->probes.per_cpu);
+	return missed;
+}
+
+static void file_samples(struct sampler *sampler, const struct request *request,
+			 struct snapshot *snapshot)
+{
+	bool everything = !sampler->command_pid && !selection_limits_tasks(sampler->selection);
+
+	take_batch(sampler);
+	tally_file(sampler->tally, snapshot, sampler->command_pid, everything);
+	estimate_kernel_time(sampler, snapshot);
+	if (!sampler->probes.per_cpu && !sampler->command_inherits)
+		targets_choose(&sampler->targets, request, snapshot);
+	report_sampling(&sampler->probes.setup, &snapshot->sampling);
+	report_refusals(&sampler->targets, snapshot);
+	spaces_end_interval(sampler->spaces);
+	if (misses_a_cpu(sampler, snapshot)) {
+		stop(sampler);
+		start(sampler);
+	}
+}
+
+void sampler_collect(struct sampler *sampler, const struct request *request,
+		     struct snapshot *snapshot)
+{
+	sampler->command_started = true;
+	if (sampler->spaces) {
+		file_samples(sampler, request, snapshot);
+	} else if (sampler->setup.event_count > 0) {
+		report_sampling(&sampler->setup, &snapshot->sampling);
+		report_failure(&sampler->failure, snapshot);
+	}
+	snapshot->sampling.lost = sampler->lost;
+	snapshot->sampling.throttled = sampler->throttled;
+	sampler->lost = sampler->throttled = 0;
+	library_end_interval(sampler->library);
+}
