@@ -98,6 +98,20 @@ void metric_draw(struct area cell, const struct sheet *sheet, const struct row *
 		value_draw(cell, about, value, sheet->totals);
 }
 
+bool metric_is_load(const struct metric *metric)
+{
+	return strcmp(metric->name, LOAD_METRIC) == 0;
+}
+
+double metric_scale(const struct metric *metric)
+{
+	if (metric_is_load(metric) || metric->bar)
+		return 100;
+	if (!metric->graded)
+		return 0;
+	return metric->alarm < metric->warning ? 3 * metric->warning : metric->alarm;
+}
+
 static const char *plain_name(const struct table *table, const struct row *row, char *out,
 			      size_t size)
 {

@@ -8,6 +8,11 @@ void value_draw(struct area cell, const struct metric *metric, struct value valu
 // The same for a row's metric, or for its change if the sheet has a baseline.
 void metric_draw(struct area cell, const struct sheet *sheet, const struct row *row, size_t metric);
 
+// True of CPU%, of which a whole CPU is 100.
+bool metric_is_load(const struct metric *metric);
+// The least that the top of its chart stands for, so that a harmless value looks small; or 0.
+double metric_scale(const struct metric *metric);
+
 // The name of a row, with its place in a tree and the parent of exited processes.
 void name_draw(struct area cell, const struct sheet *sheet, const struct row *row);
 // "0.4s", "12s", "3m05s", "2h10m". Returns `out`.

@@ -28,6 +28,7 @@ static struct grid grid_for(const struct schema *schema, struct area area)
 	if (grid.columns * area.height < grid.count)
 		grid.columns = most;
 	grid.rows = MAX((grid.count + grid.columns - 1) / grid.columns, 1);
+	grid.columns = MAX((grid.count + grid.rows - 1) / grid.rows, 1);
 	grid.height = MIN(area.height / grid.rows, MOST_HEIGHT);
 	if (grid.height < 3)
 		grid.height = 1;
@@ -65,7 +66,7 @@ static void draw_chart(const struct charts *charts, struct area area, size_t ind
 	const struct schema *schema = charts->now->table->snapshot->schema;
 	const struct metric *metric = &schema->metrics.items[index];
 	struct area axis = area_take_left(&area, area.height > 1 ? AXIS : 0);
-	double values[TREND_POINTS], top = strcmp(metric->name, "cpu_percent") == 0 ? 100 : 0;
+	double values[TREND_POINTS], top = metric_scale(metric);
 	char text[VALUE_TEXT_SIZE];
 
 	area = area_take_left(&area, TREND_POINTS);

@@ -51,6 +51,13 @@ static struct column *add(struct columns *columns, struct column column)
 	return added;
 }
 
+static void indent(struct column *column)
+{
+	column->indent = 1;
+	column->least++;
+	column->most++;
+}
+
 static int width_of_number(const struct row *row)
 {
 	int width = row->folded ? 4 : 1; // "(x2)"
@@ -114,8 +121,8 @@ static void add_to_bar(struct columns *columns, const struct metric *metric, siz
 		if (column->kind == COLUMN_BAR && strcmp(column->title, metric->bar) == 0)
 			bar = column;
 	if (!bar)
-		bar = add(columns,
-			  (struct column){ COLUMN_BAR, metric->bar, NULL, false, INT_MIN, 14, 42 });
+		bar = add(columns, (struct column){ COLUMN_BAR, metric->bar, NULL, false, INT_MIN,
+						    14, 42, .indent = 1 });
 	if (bar->metric_count < GRAPH_SEGMENTS)
 		bar->metrics[bar->metric_count++] = index;
 	bar->priority = MAX(bar->priority, MIN(metric->priority, PRIORITY_FUNCTION - 1));
@@ -151,7 +158,8 @@ static void add_findings(struct columns *columns, const struct sheet *sheet)
 {
 	const struct table *table = sheet->table;
 	const struct preferences *preferences = &sheet->dashboard->preferences;
-	bool long_names = table->by == BY_CGROUP || table->by == BY_THREAD ||
+	bool long_names = table->by == BY_CGROUP ||
+			  (table->by == BY_THREAD && !sheet->own_threads) ||
 			  (table->by == BY_PROCESS && preferences->tree);
 	bool lines = table->by <= BY_THREAD && preferences->command_lines && !sheet->own_threads;
 	int hint_width = 0;
@@ -188,13 +196,17 @@ static int find_column(const struct columns *columns, const char *sort)
 
 void columns_update(struct columns *columns, const struct sheet *sheet)
 {
-	const char *usual = grouping_is_by_place(sheet->table->by) ? "pid" : "cpu_percent";
+	const char *usual = grouping_is_by_place(sheet->table->by) ? "pid" : LOAD_METRIC;
 
 	columns->schema = sheet->table->snapshot->schema;
 	columns->all.count = 0;
 	add_identity(columns, sheet);
 	add_metrics(columns, sheet);
+	size_t first_finding = columns->all.count;
+
 	add_findings(columns, sheet);
+	if (first_finding < columns->all.count)
+		indent(&columns->all.items[first_finding]); // clear of the last metric's mark
 	columns->sorted = find_column(columns, sheet->sorted ? sheet->order->sort : usual);
 	columns_layout(columns, columns->titles);
 }

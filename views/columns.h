@@ -4,6 +4,8 @@
 #include "model/table.h"
 #include "ui/graph.h"
 
+#define LOAD_METRIC "cpu_percent"
+
 struct sheet;
 
 enum column_kind {
@@ -27,6 +29,7 @@ struct column {
 	int priority;
 	int least, most; // widths, with the space on either side
 	size_t metrics[GRAPH_SEGMENTS], metric_count;
+	int indent;   // blank cells at its left, counted in its widths
 	int x, width; // as last laid out; the width is 0 if it did not fit
 };
 

@@ -35,6 +35,16 @@ static void add_scope(struct strip *strip, const struct dashboard *dashboard)
 		strip_add(strip, 2, STYLE_HINT, "filter %s", dashboard->filter);
 }
 
+static void add_costs(struct strip *strip, const struct snapshot *snapshot)
+{
+	double percent = snapshot && snapshot->interval_ns ? 100.0 / snapshot->interval_ns : 0;
+
+	if (percent > 0 && snapshot->read_cost_ns * percent >= 0.05)
+		strip_add(strip, -2, STYLE_DIM, "reads ~%.1f%%", snapshot->read_cost_ns * percent);
+	if (percent > 0 && snapshot->own_cpu_ns > 0)
+		strip_add(strip, -1, STYLE_DIM, "self %.1f%%", snapshot->own_cpu_ns * percent);
+}
+
 static int tabs_width(const struct dashboard *dashboard)
 {
 	int width = 0;
@@ -50,7 +60,8 @@ static void draw_tabs(struct dashboard *dashboard, struct area line)
 {
 	struct strip scope = { 0 };
 
-	add_scope(&scope, dashboard);
+	if (dashboard->focus_tab == TAB_PROCESSES)
+		add_scope(&scope, dashboard);
 
 	bool named = tabs_width(dashboard) + strip_width(&scope) <= line.width;
 
@@ -66,6 +77,8 @@ static void draw_tabs(struct dashboard *dashboard, struct area line)
 		area_put(&line, active ? STYLE_TAB_ACTIVE : STYLE_TAB, text);
 		area_take_left(&line, 1);
 	}
+	add_costs(&scope, view_snapshot(dashboard, 0));
+	strip_fit(&scope, line.width);
 	strip_draw(&scope, area_take_right(&line, strip_width(&scope)));
 }
 

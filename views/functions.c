@@ -6,7 +6,7 @@
 enum {
 	CELL_WITH_SHARE = 26, // the narrowest cell that has room for it
 	LINE_WITH_BAR = 50,
-	WIDEST_NAME = 72,
+	NAME_WIDTH = 44, // a longer name pushes its module along
 	FEWEST_TABLE_LINES = 6,
 };
 
@@ -90,7 +90,7 @@ void share_draw(struct area line, double percent, enum style style, const char *
 		area_take_left(&line, 1);
 	}
 
-	int width = MIN(line.width * 2 / 3, WIDEST_NAME);
+	int width = MIN(line.width * 2 / 3, NAME_WIDTH);
 
 	area_put_left(&line, MIN(line.width, MAX(width, text_width(name))), style, name);
 	if (detail && line.width > 4)

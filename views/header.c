@@ -7,18 +7,8 @@
 #include <math.h>
 
 // What stays longest on a narrow screen is at the end.
-enum {
-	KEEP_MODEL,
-	KEEP_HOST,
-	KEEP_NAME,
-	KEEP_COST,
-	KEEP_DELAY,
-	KEEP_SCOPE,
-	KEEP_SET,
-	KEEP_STATE,
-};
+enum { KEEP_MODEL, KEEP_HOST, KEEP_NAME, KEEP_DELAY, KEEP_SCOPE, KEEP_SET, KEEP_STATE };
 
-enum { MOST_HEADLINES = 12, HEADLINE_NUMBER = 7, LEAST_SPARKLINE = 5, MOST_SPARKLINE = 16 };
 // The fewest lines on which the screen spends one on each of these.
 enum { HEIGHT_FOR_TITLE = 5, HEIGHT_FOR_NOTICE = 8, HEIGHT_FOR_TOTALS = 10 };
 
@@ -42,12 +32,14 @@ static void add_measurement(struct strip *strip, const struct dashboard *dashboa
 {
 	static const char *const levels[LEVEL_COUNT] = { "user+kernel", "user only",
 							 "kernel only" };
-	double delay = dashboard->preferences.delay;
+	double delay = dashboard->replay ? round(snapshot->interval_ns / 1e8) / 10
+					 : dashboard->preferences.delay;
 
 	if (*snapshot->schema->set)
 		strip_add(strip, KEEP_SET, STYLE_STRONG, "set %s", snapshot->schema->set);
-	strip_add(strip, KEEP_DELAY, STYLE_TEXT,
-		  delay == floor(delay) ? "every %.1fs" : "every %gs", delay);
+	if (delay > 0)
+		strip_add(strip, KEEP_DELAY, STYLE_TEXT,
+			  delay == floor(delay) ? "every %.1fs" : "every %gs", delay);
 	strip_add(strip, KEEP_SCOPE, STYLE_TEXT, "%s%s%s (%s)", snapshot->scope,
 		  *snapshot->scope ? ", " : "", levels[snapshot->schema->level], snapshot->engine);
 }
@@ -85,94 +77,6 @@ static void draw_title(const struct dashboard *dashboard, struct area line)
 		add_states(&strip, dashboard);
 	}
 	strip_draw(&strip, line);
-}
-
-static double percent_of_interval(const struct snapshot *snapshot, uint64_t ns)
-{
-	return snapshot->interval_ns ? 100.0 * ns / snapshot->interval_ns : 0;
-}
-
-static void add_accounts(struct strip *strip, const struct sheet *machine)
-{
-	const struct snapshot *snapshot = machine->table->snapshot;
-	struct value coverage = row_coverage(machine->table, sheet_selected(machine));
-	double reads = percent_of_interval(snapshot, snapshot->read_cost_ns);
-	bool hardware = false;
-
-	FOR_EACH (counter, &snapshot->schema->counters)
-		hardware |= counter->hardware;
-	if (!coverage.missing && (hardware || coverage.coverage < 0.995F))
-		strip_add(strip, coverage.coverage < 0.995F ? KEEP_SET : KEEP_HOST, STYLE_TEXT,
-			  "counted %.0f%%", 100 * coverage.coverage);
-	if (snapshot->uncounted_tasks > 0)
-		strip_add(strip, KEEP_STATE, STYLE_WARNING, "%llu uncounted",
-			  (unsigned long long)snapshot->uncounted_tasks);
-	if (snapshot->own_cpu_ns > 0)
-		strip_add(strip, KEEP_DELAY, STYLE_DIM, "self %.1f%%",
-			  percent_of_interval(snapshot, snapshot->own_cpu_ns));
-	if (reads >= 0.05)
-		strip_add(strip, reads >= 1 ? KEEP_DELAY : KEEP_MODEL, STYLE_DIM, "reads ~%.1f%%",
-			  reads);
-}
-
-static struct query machine_query(const struct dashboard *dashboard)
-{
-	return (struct query){ .by = BY_SYSTEM, .selection = &dashboard->selection };
-}
-
-static void draw_headline(struct dashboard *dashboard, struct area area, size_t metric)
-{
-	const struct sheet *machine = &dashboard->machine;
-	const struct schema *schema = machine->table->snapshot->schema;
-	const struct row *row = sheet_selected(machine);
-	const char *name = schema->metrics.items[metric].name;
-	struct query query = machine_query(dashboard);
-	double values[MOST_SPARKLINE];
-
-	metric_draw(area_take_left(&area, HEADLINE_NUMBER), machine, row, metric);
-	if (area_is_empty(area))
-		return;
-	trend_series(&dashboard->machine_trend, &dashboard->feed, &query, schema, metric, values,
-		     area.width);
-	graph_sparkline(area, STYLE_CHART, values, area.width,
-			strcmp(name, "cpu_percent") == 0 ? 100.0 * row->cpus : 0);
-}
-
-// Sparklines get the width that the numbers leave, and the first metrics get it first.
-static void add_sparklines(struct strip *strip, size_t count, int width)
-{
-	int spare = width - strip_width(strip) - 2; // the last pieces change width a little
-	int each = MAX(LEAST_SPARKLINE, MIN(spare / MAX((int)count, 1), MOST_SPARKLINE));
-
-	for (size_t i = 0; i < count && spare >= each; i++, spare -= each)
-		strip->pieces[i].width += each;
-}
-
-static void draw_totals(struct dashboard *dashboard, struct area line)
-{
-	struct sheet *machine = &dashboard->machine;
-	size_t metrics[MOST_HEADLINES], count = 0;
-	struct strip strip = { 0 };
-
-	sheet_update(machine, dashboard, NULL, machine_query(dashboard));
-
-	const struct schema *schema = machine->table->snapshot->schema;
-
-	for (size_t i = 0; i < schema->metrics.count && count < MOST_HEADLINES; i++) {
-		const struct metric *metric = &schema->metrics.items[i];
-
-		if (!metric->headline)
-			continue;
-		strip_add(&strip, count < 2 ? KEEP_SCOPE : KEEP_COST, STYLE_TITLE, "%s",
-			  metric_title(metric, machine->totals))
-			->width += HEADLINE_NUMBER;
-		metrics[count++] = i;
-	}
-	add_accounts(&strip, machine);
-	add_sparklines(&strip, count, line.width);
-	strip_draw(&strip, line);
-	for (size_t i = 0; i < count; i++)
-		draw_headline(dashboard, strip.pieces[i].area, metrics[i]);
 }
 
 static void draw_timeline(struct dashboard *dashboard, struct area line)
@@ -238,13 +142,13 @@ void header_draw(struct dashboard *dashboard, struct area *area)
 		return;
 	}
 	if (height >= HEIGHT_FOR_TOTALS)
-		draw_totals(dashboard, area_take_top(area, 1));
+		headlines_draw(dashboard, area_take_top(area, 1));
 	if (snapshot->schema->simulation)
 		draw_simulation(snapshot->schema->simulation, area);
 	if (dashboard->replay && height >= HEIGHT_FOR_TITLE)
 		draw_timeline(dashboard, area_take_top(area, 1));
 	if (dashboard->command_end && height >= HEIGHT_FOR_TITLE)
-		area_line(area, STYLE_HINT, "The command %s. Press q to quit.",
+		area_line(area, STYLE_HINT, "%s: %s. Press q to quit.", dashboard->command,
 			  dashboard->command_end);
 	if (snapshot->notices.count > 0 && height >= HEIGHT_FOR_NOTICE)
 		draw_notice(dashboard, area_take_top(area, 1));

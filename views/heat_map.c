@@ -23,8 +23,7 @@ static void lay_out(struct heat_map *map, struct area area, size_t count)
 // Load is drawn against that of a full CPU, and any other metric against its largest value.
 static double top_of(const struct table *table, size_t metric)
 {
-	bool is_load =
-		strcmp(table->snapshot->schema->metrics.items[metric].name, "cpu_percent") == 0;
+	bool is_load = metric_is_load(&table->snapshot->schema->metrics.items[metric]);
 	double top = 0;
 
 	FOR_EACH (row, &table->rows) {
@@ -68,7 +67,7 @@ static void draw_legend(struct area line, const struct sheet *sheet, size_t inde
 		    grouping_names[sheet->table->by]);
 	area_put(&line, STYLE_TEXT, "   0 ");
 	for (int level = 0; level < HEAT_LEVELS; level++)
-		graph_heat(area_take_left(&line, 2), (level + 0.5) / HEAT_LEVELS);
+		graph_heat(area_take_left(&line, 2), level / (HEAT_LEVELS - 1.0));
 	area_printf(&line, STYLE_TEXT, " %s",
 		    value_format(value_of(top), metric->decimals, 6, text));
 	area_put(&line, STYLE_DIM, "   · idle  ? missing  x offline");

@@ -59,12 +59,13 @@ static void find_selection(struct sheet *sheet)
 	const struct table *table = sheet->table;
 	const struct row *row = sheet->following ? table_find(table, sheet->selected_id) : NULL;
 
+	// While the chosen row is away, the cursor waits on its line.
 	if (row)
 		sheet->list.selected = row_index(row);
 	else if (sheet->following && table->rows.count > 0)
-		sheet_select(sheet, MIN(sheet->list.selected, table->rows.count - 1));
+		sheet->list.selected = MIN(sheet->list.selected, table->rows.count - 1);
 	else
-		sheet_rest_on_top(sheet);
+		sheet->list.selected = 0;
 }
 
 void sheet_update(struct sheet *sheet, struct dashboard *dashboard, const struct snapshot *snapshot,

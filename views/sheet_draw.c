@@ -46,7 +46,6 @@ static void draw_bar(struct area cell, struct sheet *sheet, const struct column 
 	double shares[GRAPH_SEGMENTS], sum = 0;
 	char reason[VALUE_TEXT_SIZE];
 
-	area_take_left(&cell, 1);
 	for (size_t i = 0; i < column->metric_count; i++) {
 		struct value value = row_metric(sheet->table, row, column->metrics[i]);
 
@@ -104,7 +103,8 @@ static cell_drawer *const drawers[COLUMN_KIND_COUNT] = {
 // A column's last cell parts it from the next. A metric has its mark there.
 static struct area cell_of(struct area line, const struct column *column)
 {
-	return area_part(line, column->x, 0, column->width - (column->kind != COLUMN_METRIC), 1);
+	return area_part(line, column->x + column->indent, 0,
+			 column->width - column->indent - (column->kind != COLUMN_METRIC), 1);
 }
 
 static void draw_row(struct area line, struct sheet *sheet, const struct row *row)
@@ -131,7 +131,7 @@ static void draw_title(struct area line, const struct sheet *sheet, const struct
 	struct area cell = area_part(line, column->x, 0, column->width, 1);
 	int width = text_width(column->title);
 
-	area_take_left(&cell, column->right ? cell.width - width - 1 : column->kind == COLUMN_BAR);
+	area_take_left(&cell, column->right ? cell.width - width - 1 : column->indent);
 	area_printf(&cell, sorted ? STYLE_SORTED : STYLE_HEADER, "%s%s", column->title,
 		    !sorted	 ? ""
 		    : descending ? "▼"
@@ -163,11 +163,9 @@ static void draw_legends(struct area *area, const struct columns *columns)
 		struct area line = area_take_bottom(area, 1);
 
 		area_printf(&line, STYLE_DIM, " %s: ", column->title);
-		for (size_t i = 0; i < column->metric_count; i++) {
+		for (size_t i = 0; i < column->metric_count; i++)
 			graph_segment_key(&line, i,
 					  columns->schema->metrics.items[column->metrics[i]].title);
-			area_take_left(&line, 2);
-		}
 	}
 }
 

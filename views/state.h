@@ -89,7 +89,8 @@ bool require_live(struct dashboard *dashboard, const char *action);
 // prompt.c
 void prompt_input(struct dashboard *dashboard, struct input input);
 
-// header.c, frame.c
+// header.c, headlines.c, frame.c
+void headlines_draw(struct dashboard *dashboard, struct area line);
 void header_draw(struct dashboard *dashboard, struct area *area);
 // True if it has dealt with the click. One on a tab or on the key bar becomes that key.
 bool frame_click(struct dashboard *dashboard, struct input *click);

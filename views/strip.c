@@ -47,10 +47,15 @@ static bool drop_least(struct strip *strip)
 	return left > 1;
 }
 
+void strip_fit(struct strip *strip, int width)
+{
+	while (strip_width(strip) > width && drop_least(strip))
+		;
+}
+
 void strip_draw(struct strip *strip, struct area line)
 {
-	while (strip_width(strip) > line.width && drop_least(strip))
-		;
+	strip_fit(strip, line.width);
 	for (struct piece *piece = strip->pieces; piece < strip->pieces + strip->count; piece++) {
 		piece->area = area_take_left(&line, piece->width);
 		if (piece->width == 0)

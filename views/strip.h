@@ -24,4 +24,6 @@ PRINTF_LIKE(4)
 struct piece *strip_add(struct strip *strip, int priority, enum style style, const char *format,
 			...);
 int strip_width(const struct strip *strip);
+// Leaves out pieces until the rest fit, or one is left. Drawing does so too.
+void strip_fit(struct strip *strip, int width);
 void strip_draw(struct strip *strip, struct area line);

@@ -1,0 +1,13 @@
+// One interval of a small, busy server, for tests of the screen.
+#pragma once
+
+#include "support/scene.h"
+
+enum { POSTGRES = 4711, NODE = 9020, MAKE = 700, SSHD = 612 };
+
+// postgres (two threads, bound by memory), node, three exited cc1 under an idle make, and an idle
+// sshd, on four CPUs. `second` moves its time, and varies node's load. NULL is scene_schema().
+struct snapshot *server_snapshot(const struct schema *schema, int second);
+
+// The same load on `count` CPUs, each with its own process; CPU 5 is offline.
+struct snapshot *many_cpus_snapshot(const struct schema *schema, int count);
