@@ -49,7 +49,7 @@ size_t watched_follow(struct watched_process *process, const struct round *round
 		      size_t most_threads, bool running);
 // Adds records for what the process did since the last refresh. False once it is gone.
 bool watched_refresh(struct watched_process *process, const struct round *round);
-void watched_free(void *process);
+void watched_free(void *item);
 
 // Whether the thread has run lately.
 bool thread_is_active(const struct watched_thread *thread, const struct round *round);

@@ -154,6 +154,9 @@ static const struct route *route_entry(const struct filing *filing, const struct
 		route = find_route(filing, entry->pid, entry->tid, entry->cpu);
 		route = route ? route : find_route(filing, entry->pid, 0, entry->cpu);
 	}
+	// The task engine lists a descendant's threads under the command's process.
+	if (!route && entry->in_command)
+		route = find_route(filing, filing->command_pid, entry->tid, entry->cpu);
 	if (!route && entry->in_command)
 		route = find_route(filing, filing->command_pid, 0, entry->cpu);
 	return !route && filing->everything ? route_to_standin(filing, entry) : route;
