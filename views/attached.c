@@ -335,14 +335,12 @@ static void toggle_charts(void *view)
 	attached->in_threads = false;
 }
 
-static void show_symbols(void *view)
-{
-	view_switch(((struct view *)view)->dashboard, TAB_SYMBOLS);
-}
-
 static const struct binding attached_keys[] = {
 	{ { INPUT_DOWN }, "Threads", "Select a thread; above the first is the whole process" },
-	{ { INPUT_ENTER }, "Symbols", "List all functions of the process or thread", show_symbols },
+	{ { INPUT_ENTER },
+	  "Symbols",
+	  "List all functions of the process or thread",
+	  symbols_show_row },
 	{ { 'm' }, "Charts", "Give the charts the whole screen", toggle_charts },
 	{ { 0 } },
 };

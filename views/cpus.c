@@ -177,18 +177,13 @@ static void roll_up(void *view)
 	menu_of_groupings(((struct view *)view)->dashboard);
 }
 
-static void show_symbols(void *view)
-{
-	view_switch(((struct view *)view)->dashboard, TAB_SYMBOLS);
-}
-
 static const struct binding cpus_keys[] = {
 	{ { 'm' },
 	  "Map",
 	  "Show a heat map, whose metric < and > choose, or the table",
 	  toggle_map },
 	{ { 'g' }, "Group", "Roll up by core, socket or node", roll_up },
-	{ { INPUT_ENTER }, "Symbols", "List all functions that ran there", show_symbols },
+	{ { INPUT_ENTER }, "Symbols", "List all functions that ran there", symbols_show_row },
 	{ { 0 } },
 };
 

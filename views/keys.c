@@ -84,8 +84,17 @@ static void send_signal(void *dashboard)
 	menu_of_signals(dashboard);
 }
 
+static void explain(void *dashboard)
+{
+	view_push(dashboard, &explain_view);
+}
+
 const struct binding global_keys[] = {
 	{ { '?', 'h', INPUT_F(1) }, "Help", "List the keys and marks", show_help },
+	{ { 'x' },
+	  "Explain",
+	  "Explain the sorted column and the hint of the selected row",
+	  explain },
 	{ { INPUT_TAB }, NULL, "Go to the next tab; a digit goes to that tab", next_tab },
 	{ { INPUT_BACK_TAB }, NULL, "Go to the tab before", previous_tab },
 	{ { INPUT_ESCAPE }, NULL, "Go back; in the process table, clear the filters", go_back },

@@ -6,7 +6,15 @@
 #include "trend.h"
 #include "views/dashboard.h"
 
-enum { TAB_PROCESSES = 1, TAB_CPUS, TAB_SYMBOLS, TAB_OUTPUT = 6, TAB_LIMIT = 10 };
+enum {
+	TAB_PROCESSES = 1,
+	TAB_CPUS,
+	TAB_SYMBOLS,
+	TAB_COUNTERS,
+	TAB_EVENTS,
+	TAB_OUTPUT,
+	TAB_LIMIT = 10
+};
 
 // A request with its own strings.
 struct held_request {
@@ -121,8 +129,12 @@ void menu_of_groupings(struct dashboard *dashboard);
 void menu_of_signals(struct dashboard *dashboard);
 void group_by(struct dashboard *dashboard, enum grouping by);
 
+// code/symbols.c: shows the Symbols tab for the row in focus. For key tables.
+void symbols_show_row(void *view);
+
 // output.c
 void output_pane_draw(const struct dashboard *dashboard, struct area area);
 
 extern const struct view_ops processes_view, cpus_view, output_view, attached_view, menu_view,
-	signal_view, help_view, notices_view;
+	signal_view, help_view, notices_view, symbols_view, counters_view, events_view,
+	explain_view;

@@ -172,7 +172,7 @@ static void close_view(struct view *view)
 }
 
 static const struct binding keys[] = {
-	{ { 'n' }, "Next hot", "Go to the next hottest instruction", go_to_next_hottest },
+	{ { 'N' }, "Next hot", "Go to the next hottest instruction", go_to_next_hottest },
 	CODE_SCOPE_KEYS,
 	{ { 0 } },
 };

@@ -1,6 +1,8 @@
 // The Symbols view: where the samples fell, by function, module or process.
 #include "symbols.h"
 
+#include "../state.h"
+
 static struct identity identify(const struct profile_entry *entry)
 {
 	return (struct identity){ (uintptr_t)entry->module, (uintptr_t)entry->function,
@@ -87,6 +89,15 @@ static struct symbols *start_over(struct symbols *symbols)
 	symbols->followed = (struct identity){ 0 };
 	symbols->list.selected = 0;
 	return symbols;
+}
+
+void symbols_show_row(void *view)
+{
+	struct dashboard *dashboard = ((struct view *)view)->dashboard;
+
+	view_switch(dashboard, TAB_SYMBOLS);
+	tab_reset(dashboard, TAB_SYMBOLS);
+	start_over((struct symbols *)view_on_top(dashboard))->code.scope.one_row = true;
 }
 
 static void next_grouping(void *context)
@@ -238,7 +249,7 @@ static const struct binding keys[] = {
 	{ { 's' }, "Events", "Choose the events to sample, side by side", code_choose_events },
 	{ { 'T' }, "Total", "Recent samples, or all since attach", code_toggle_span },
 	{ { 'K' }, "Kernel", "All code, user code or kernel code", next_level },
-	{ { 'n' }, "Names", "Full names, or short ones", toggle_full_names },
+	{ { 'N' }, "Names", "Full names, or short ones", toggle_full_names },
 	{ { 'G' }, NULL, "Turn call graphs on or off", code_toggle_stacks },
 	{ { '<' }, NULL, "Sort by the column to the left", sort_left },
 	{ { '>' }, NULL, "Sort by the column to the right", sort_right },

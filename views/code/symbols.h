@@ -4,7 +4,7 @@
 #include "code.h"
 
 enum { GROUPINGS = PROFILE_PROCESS + 1 };
-enum order { ORDER_SHARE, ORDER_INCLUSIVE, ORDER_NAME, ORDER_COUNT };
+enum symbol_order { ORDER_SHARE, ORDER_INCLUSIVE, ORDER_NAME, ORDER_COUNT };
 
 // What an entry is in every profile. It is only compared, so it may outlive what it names.
 struct identity {
@@ -16,7 +16,7 @@ struct symbols {
 	struct code_view code;
 	enum profile_key key;
 	enum level level;
-	enum order order;
+	enum symbol_order order;
 	bool reverse, full_names;
 	char *filter;
 	struct profile *profile;  // filtered and sorted

@@ -5,7 +5,7 @@
 
 enum { SAMPLES_COLUMNS = 8, DETAIL_LINES = 6, NOTE_LINES = 3, NOTE_PERCENT = 10 };
 
-static void draw_title(struct symbols *symbols, struct area cell, enum order order,
+static void draw_title(struct symbols *symbols, struct area cell, enum symbol_order order,
 		       const char *title)
 {
 	bool sorted = symbols->order == order;
