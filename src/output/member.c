@@ -126,7 +126,7 @@ static bool decode_signed(const struct member *member, const json_t *value, void
 
 static bool decode_choice(const struct member *member, const char *name, unsigned *at)
 {
-	int choice = name ? text_to_choice(name, member->names, (size_t)member->most) : -1;
+	int choice = name ? text_to_choice(name, member->names, member->name_count) : -1;
 
 	*at = MAX(choice, 0);
 	return choice >= 0;

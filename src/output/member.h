@@ -19,8 +19,9 @@ struct member {
 	const char *key;
 	size_t offset, size;
 	enum member_kind kind;
-	double least, most;	  // of a number; `most` is also the count of choices
+	double least, most;	  // of a number
 	const char *const *names; // of the choices
+	size_t name_count;
 };
 
 // NULL, false and a choice with no name are left out, and whatever is left out stays as it was.

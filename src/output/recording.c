@@ -55,7 +55,7 @@ static const char *const notice_topics[NOTICE_TOPIC_COUNT] = { "counting", "samp
 #define INT(name, least, most) KEYED(#name, name, MEMBER_INT, least, most)
 #define REAL(name, least, most) KEYED(#name, name, MEMBER_REAL, least, most)
 #define FLAG(name) KEYED(#name, name, MEMBER_FLAG)
-#define CHOICE(name, names) KEYED(#name, name, MEMBER_CHOICE, 0, COUNT_OF(names), names)
+#define CHOICE(name, names) KEYED(#name, name, MEMBER_CHOICE, 0, 0, names, COUNT_OF(names))
 
 enum { MAX_CPU = RECORDING_MAX_CPUS - 1, MAX_PLACE = 1 << 24, MAX_TASKS = 1 << 30 };
 #define YEAR_10000 253402300800.0

@@ -263,7 +263,7 @@ struct source *replay_open(const char *path, struct error *err)
 	struct replay *replay = NEW(struct replay);
 	AUTO(source) struct source *source = &replay->source;
 	struct snapshot *none = NULL;
-	struct stat status;
+	struct stat status = { 0 };
 
 	source->ops = &replay_ops;
 	replay->name = xstrdup(standard ? "standard input" : path);
