@@ -20,8 +20,8 @@ struct command {
 	int gate_fd, output_fd;
 	enum command_streams streams;
 	bool ended;
-	bool spared; // command_finish() waits for its own end
-	bool never_ran;     // its exec failed
+	bool spared;	    // command_finish() waits for its own end
+	bool never_ran;	    // its exec failed
 	bool stopped_by_us; // so how it ended says nothing about it
 	int status, signal; // how it ended; one of them is 0
 };

@@ -18,7 +18,8 @@ struct batch {
 };
 
 // A recording knows which task ran on which CPU only if it was made with that in mind.
-static bool check_replay_fits(const struct query *query, const struct snapshot *snapshot, struct error *err)
+static bool check_replay_fits(const struct query *query, const struct snapshot *snapshot,
+			      struct error *err)
 {
 	bool by_place = grouping_is_by_place(query->by);
 	bool fits = !(by_place && selection_limits_tasks(query->selection));
@@ -57,8 +58,9 @@ static bool deliver(struct batch *batch, const struct snapshot *snapshot, struct
 		return false;
 
 	signals_begin_blocking_write();
-	bool written = session_record(batch->session, snapshot, true, err) &&
-		       (batch->total ? add_to_total(batch, snapshot, err) : report(batch, snapshot, err));
+	bool written =
+		session_record(batch->session, snapshot, true, err) &&
+		(batch->total ? add_to_total(batch, snapshot, err) : report(batch, snapshot, err));
 	signals_end_blocking_write();
 	return written;
 }
@@ -72,7 +74,8 @@ static bool take(struct batch *batch, struct error *err)
 	batch->stopping |= step == SOURCE_END || session_is_complete(session);
 	if (step != SOURCE_SNAPSHOT)
 		return step != SOURCE_FAILED;
-	session_schedule(session, session->options->replay ? 0 : session->options->preferences.delay);
+	session_schedule(session,
+			 session->options->replay ? 0 : session->options->preferences.delay);
 	return deliver(batch, snapshot, err);
 }
 
@@ -111,6 +114,13 @@ static bool loop(struct batch *batch, struct error *err)
 	return true;
 }
 
+static void mention_cut(struct source *source)
+{
+	if (source->ops->timeline && source->ops->timeline(source).cut)
+		fputs("pmutop: the recording ends in an unfinished interval, which is left out\n",
+		      stderr);
+}
+
 // What was counted before a failure is still reported.
 static bool measure(struct batch *batch, struct error *err)
 {
@@ -118,24 +128,30 @@ static bool measure(struct batch *batch, struct error *err)
 	bool counted = loop(batch, err);
 
 	signals_begin_blocking_write();
-	bool reported = !batch->total || report(batch, total_snapshot(batch->total), counted ? err : &later);
+	bool reported = !batch->total ||
+			report(batch, total_snapshot(batch->total), counted ? err : &later);
 	signals_end_blocking_write();
+	mention_cut(batch->session->source);
 	return counted && reported && session_stop_recording(batch->session, err);
 }
 
 static bool prepare(struct batch *batch, struct error *err)
 {
 	const struct options *options = batch->session->options;
-	const char *path = options->output && strcmp(options->output, "-") != 0 ? options->output : NULL;
-	struct output_setup setup = { options->format, path, batch->query.by, options->symbols, options->total };
+	const char *path =
+		options->output && strcmp(options->output, "-") != 0 ? options->output : NULL;
+	struct output_setup setup = { options->format, path, batch->query.by, options->symbols,
+				      options->total };
 
 	if (!session_check_query(batch->session, &batch->query, err))
 		return false;
 	if (options->total)
 		batch->total = total_create(TOTAL_MOST_RECORDS, TOTAL_MOST_SAMPLES, 0);
-	if ((path || !options_record_to_stdout(options)) && !(batch->output = output_open(&setup, err)))
+	if ((path || !options_record_to_stdout(options)) &&
+	    !(batch->output = output_open(&setup, err)))
 		return false;
-	return (!options->record || session_start_recording(batch->session, options->record, err)) &&
+	return (!options->record ||
+		session_start_recording(batch->session, options->record, err)) &&
 	       command_release(&batch->session->command, err);
 }
 

@@ -89,7 +89,8 @@ static void collect(struct command *command, int flags)
 			continue;
 		}
 		command->ended = true;
-		*(child.si_code == CLD_EXITED ? &command->status : &command->signal) = child.si_status;
+		*(child.si_code == CLD_EXITED ? &command->status : &command->signal) =
+			child.si_status;
 	}
 }
 
@@ -130,7 +131,8 @@ static void stop(struct command *command)
 	sigemptyset(&child);
 	sigaddset(&child, SIGCHLD);
 	command_signal(command, SIGTERM);
-	while (!command->ended && sigtimedwait(&child, NULL, &(struct timespec){ GRACE_SECONDS }) > 0)
+	while (!command->ended &&
+	       sigtimedwait(&child, NULL, &(struct timespec){ GRACE_SECONDS }) > 0)
 		command_check(command);
 	command->stopped_by_us = !command->ended || command->signal == SIGTERM;
 }

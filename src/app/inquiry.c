@@ -18,7 +18,8 @@ static void print_offers(struct offers *offers)
 	FOR_EACH (offer, offers)
 		width = MAX(width, MIN(text_width(offer->name), WIDEST_NAME_COLUMN));
 	FOR_EACH (offer, offers) {
-		printf("%s%*s  %s", offer->name, MAX(0, width - text_width(offer->name)), "", offer->description);
+		printf("%s%*s  %s", offer->name, MAX(0, width - text_width(offer->name)), "",
+		       offer->description);
 		printf(strcmp(offer->origin, "built in") == 0 ? "\n" : " [%s]\n", offer->origin);
 		if (offer->refusal)
 			printf("%*s    not here: %s\n", width, "", offer->refusal);
@@ -35,7 +36,8 @@ static bool list(const struct options *options, struct planner *planner, struct 
 	else
 		planner_offer_events(planner, options->list_events, &offers);
 	if (offers.count == 0)
-		return fail(err, 0, "no event's name or description holds '%.64s'", options->list_events);
+		return fail(err, 0, "no event's name or description holds '%.64s'",
+			    options->list_events);
 	print_offers(&offers);
 	return true;
 }
@@ -94,5 +96,6 @@ bool run_inquiry(const struct options *options, struct error *err)
 {
 	if (!answer(options, err))
 		return false;
-	return (fflush(stdout) == 0 && !ferror(stdout)) || fail(err, errno, "cannot write to standard output");
+	return (fflush(stdout) == 0 && !ferror(stdout)) ||
+	       fail(err, errno, "cannot write to standard output");
 }

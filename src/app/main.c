@@ -27,7 +27,8 @@ static bool prepare(struct options *options, struct theme *theme, struct error *
 {
 	options->batch = options_ask_for_batch(options) || !terminal_is_usable();
 	if (options->batch)
-		return options_settle(options, err) && (!options->theme || theme_load(theme, options->theme, err));
+		return options_settle(options, err) &&
+		       (!options->theme || theme_load(theme, options->theme, err));
 	setlocale(LC_CTYPE, "");
 	return settings_load(options, err) && options_settle(options, err) &&
 	       theme_load(theme, options->theme, err);
@@ -43,8 +44,9 @@ static int run(struct options *options)
 	if (!prepare(options, &theme, &err))
 		return complain(&err);
 
-	bool done = session_open(&session, options, &err) &&
-		    (options->batch ? run_batch(&session, &err) : run_screen(&session, &theme, &err));
+	bool done =
+		session_open(&session, options, &err) &&
+		(options->batch ? run_batch(&session, &err) : run_screen(&session, &theme, &err));
 	int status = done ? EXIT_SUCCESS : complain(&err);
 	session_close(&session);
 

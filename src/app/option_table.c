@@ -54,8 +54,8 @@ READER(read_count)
 READER(read_seconds)
 {
 	return text_to_number(value, row->least, row->most, FIELD(double)) ||
-	       fail_usage(err, "expected seconds from %g to %g, such as 0.5, not '%.64s'", row->least,
-			  row->most, value);
+	       fail_usage(err, "expected seconds from %g to %g, such as 0.5, not '%.64s'",
+			  row->least, row->most, value);
 }
 
 READER(read_choice)
@@ -64,9 +64,10 @@ READER(read_choice)
 	char list[160];
 
 	if (choice < 0)
-		return fail_usage(err, "expected %s, not '%.64s'",
-				  text_join_choices(list, sizeof list, row->choices, row->choice_count),
-				  value);
+		return fail_usage(
+			err, "expected %s, not '%.64s'",
+			text_join_choices(list, sizeof list, row->choices, row->choice_count),
+			value);
 	*FIELD(unsigned) = (unsigned)choice;
 	return true;
 }
@@ -94,7 +95,8 @@ READER(read_threads)
 static const char *const engine_names[ENGINE_CHOICE_COUNT] = { "auto", "bpf", "task" };
 
 #define AS(reader, member) reader, offsetof(struct options, member)
-#define CHOICE(member, names) AS(read_choice, member), .choices = names, .choice_count = COUNT_OF(names)
+#define CHOICE(member, names)                                                                      \
+	AS(read_choice, member), .choices = names, .choice_count = COUNT_OF(names)
 
 // clang-format off
 const struct option_row option_rows[] = {

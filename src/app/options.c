@@ -45,7 +45,7 @@ static void describe_to_getopt(struct option *longs, char *shorts)
 {
 	shorts = stpcpy(shorts, "+:");
 	for (const struct option_row *row = option_rows; row->name; row++) {
-		int argument = !row->argument	     ? no_argument
+		int argument = !row->argument	       ? no_argument
 			       : *row->argument == '[' ? optional_argument
 						       : required_argument;
 
@@ -60,7 +60,8 @@ static bool refuse_option(int code, const char *word, struct error *err)
 	const struct option_row *row = row_with_code(optopt);
 
 	if (row)
-		fail_usage(err, "--%s %s", row->name, code == ':' ? "needs a value" : "takes no value");
+		fail_usage(err, "--%s %s", row->name,
+			   code == ':' ? "needs a value" : "takes no value");
 	else if (optopt)
 		fail_usage(err, "there is no option -%c", optopt);
 	else
@@ -74,8 +75,9 @@ static bool take_command(struct options *options, char **rest, bool after_dashes
 		return fail_usage(err, "no command follows --");
 	if (!after_dashes && *rest) {
 		fail_usage(err, "unexpected argument '%.64s'", *rest);
-		return error_suggest(err, options->list_events ? "write --list-events=PATTERN"
-							       : "put -- before a command, or -p before a pid");
+		return error_suggest(err, options->list_events
+						  ? "write --list-events=PATTERN"
+						  : "put -- before a command, or -p before a pid");
 	}
 	options->command = *rest ? rest : NULL;
 	return true;
@@ -138,9 +140,10 @@ void options_write_help(FILE *out)
 		if (row->heading)
 			fprintf(out, "\n%s\n", row->heading);
 
-		int column = row->letter ? fprintf(out, "  -%c, ", row->letter) : fprintf(out, "      ");
-		column += fprintf(out, "--%s%s%s", row->name, *argument && *argument != '[' ? " " : "",
-				  argument);
+		int column =
+			row->letter ? fprintf(out, "  -%c, ", row->letter) : fprintf(out, "      ");
+		column += fprintf(out, "--%s%s%s", row->name,
+				  *argument && *argument != '[' ? " " : "", argument);
 		write_wrapped(out, column, row->help);
 	}
 	fputs("\nOn the screen, ? lists the keys. See also pmutop(1).\n", out);

@@ -5,9 +5,12 @@
 static const struct {
 	const char *option, *others[8], *why;
 } conflicts[] = {
-	{ "replay", { "--", "simulate", "set", "events", "level", "engine" },
+	{ "replay",
+	  { "--", "simulate", "set", "events", "level", "engine" },
 	  "a recording holds what was measured then" },
-	{ "simulate", { "pid", "cpu", "engine" }, "only a command can be simulated, and on no real CPU" },
+	{ "simulate",
+	  { "pid", "cpu", "engine" },
+	  "only a command can be simulated, and on no real CPU" },
 	{ "pid", { "--" }, "measure either running processes or a command" },
 };
 
@@ -39,8 +42,10 @@ static bool check_needs(const struct options *options, struct error *err)
 		return fail_usage(err, "--simulate needs a command: pmutop --simulate -- COMMAND");
 	if (options->selection.children && !options->selection.pids.count && !options->command)
 		return fail_usage(err, "--children needs -p");
-	if (options->format == FORMAT_FOLDED && options_given(options, "symbols") && !options->symbols)
-		return fail_usage(err, "--format folded needs samples, which --symbols 0 turns off");
+	if (options->format == FORMAT_FOLDED && options_given(options, "symbols") &&
+	    !options->symbols)
+		return fail_usage(err,
+				  "--format folded needs samples, which --symbols 0 turns off");
 	if (options_record_to_stdout(options) && wants_report && report_to_stdout) {
 		fail_usage(err, "--record - and the report cannot share standard output");
 		return error_suggest(err, "send the report to a file with -o");
@@ -80,8 +85,8 @@ bool options_record_to_stdout(const struct options *options)
 
 bool options_ask_for_batch(const struct options *options)
 {
-	return options->batch || options->total || options->output || options_given(options, "format") ||
-	       options_record_to_stdout(options);
+	return options->batch || options->total || options->output ||
+	       options_given(options, "format") || options_record_to_stdout(options);
 }
 
 struct query options_query(const struct options *options)

@@ -28,7 +28,8 @@ void privilege_act_as_owner(const char *path, bool only_sudo_user)
 		*slash = '\0';
 		bool exists = stat(whole, &status) == 0;
 
-		if (exists && status.st_uid != 0 && (!only_sudo_user || is_sudo_user(status.st_uid))) {
+		if (exists && status.st_uid != 0 &&
+		    (!only_sudo_user || is_sudo_user(status.st_uid))) {
 			setfsgid(status.st_gid);
 			setfsuid(status.st_uid);
 			return;

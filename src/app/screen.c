@@ -13,7 +13,8 @@ static void read_keys(struct screen *screen)
 	enum terminal_event event;
 	struct input input;
 
-	while (!screen->quit && (event = terminal_read(screen->terminal, &input)) != TERMINAL_NOTHING) {
+	while (!screen->quit &&
+	       (event = terminal_read(screen->terminal, &input)) != TERMINAL_NOTHING) {
 		if (event == TERMINAL_HANGUP) {
 			screen->quit = true;
 			return;
@@ -54,7 +55,8 @@ static bool end_command(struct screen *screen, struct error *err)
 	screen->ended = true;
 	screen->session->due_ns = UINT64_MAX;
 	if (command->signal)
-		snprintf(how, sizeof how, "killed by signal %d (%s)", command->signal, strsignal(command->signal));
+		snprintf(how, sizeof how, "killed by signal %d (%s)", command->signal,
+			 strsignal(command->signal));
 	else
 		snprintf(how, sizeof how, "exited with %d", command->status);
 	dashboard_command_ended(screen->dashboard, how);
@@ -130,11 +132,13 @@ static bool loop(struct screen *screen, struct error *err)
 }
 
 // A saved sort key may belong to another set than today's; one that was typed must be right.
-static bool settle_sort(const struct session *session, struct preferences *preferences, struct error *err)
+static bool settle_sort(const struct session *session, struct preferences *preferences,
+			struct error *err)
 {
 	struct query query = options_query(session->options);
 
-	if (!options_given(session->options, "sort") && !session_check_query(session, &query, err)) {
+	if (!options_given(session->options, "sort") &&
+	    !session_check_query(session, &query, err)) {
 		query.sort = preferences->sort = NULL;
 		preferences->reverse = false;
 	}

@@ -34,7 +34,8 @@ void screen_schedule_soon(struct screen *screen)
 {
 	bool held = screen->ended || (is_replay(screen) && screen->paused);
 
-	session_schedule_from_now(screen->session, is_replay(screen) ? 0 : MIN(screen->delay, FIRST_INTERVAL));
+	session_schedule_from_now(screen->session,
+				  is_replay(screen) ? 0 : MIN(screen->delay, FIRST_INTERVAL));
 	if (held)
 		screen->session->due_ns = UINT64_MAX;
 }
@@ -57,11 +58,13 @@ static void show(struct screen *screen, const struct snapshot *snapshot)
 	bool own_pace = is_replay(screen) && !screen->delay_chosen;
 
 	if (ops->timeline)
-		dashboard_set_timeline(screen->dashboard, ops->timeline(session->source), screen->jumped);
+		dashboard_set_timeline(screen->dashboard, ops->timeline(session->source),
+				       screen->jumped);
 	screen->jumped = false;
 	dashboard_add_snapshot(screen->dashboard, snapshot);
 	screen_record(screen, snapshot);
-	session_schedule(session, own_pace ? MIN((double)snapshot->interval_ns / 1e9, MAX_DELAY) : screen->delay);
+	session_schedule(session, own_pace ? MIN((double)snapshot->interval_ns / 1e9, MAX_DELAY)
+					   : screen->delay);
 	if (is_replay(screen) && screen->paused)
 		session->due_ns = UINT64_MAX;
 }

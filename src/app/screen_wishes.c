@@ -18,8 +18,10 @@ static void change_request(struct screen *screen, const struct request *request)
 	dashboard_request_done(screen->dashboard, NULL);
 
 	// Moving the selection must not cut every interval short.
-	uint64_t listing = (uint64_t)request->attached_pid << 2 | request->idle << 1 | request->threads;
-	if (source->ops->configure && (listing != screen->listing || before != source->ops->schema(source)))
+	uint64_t listing =
+		(uint64_t)request->attached_pid << 2 | request->idle << 1 | request->threads;
+	if (source->ops->configure &&
+	    (listing != screen->listing || before != source->ops->schema(source)))
 		screen_schedule_soon(screen);
 	screen->listing = listing;
 }
@@ -50,8 +52,10 @@ static void toggle_recording(struct screen *screen)
 	struct error err;
 	char path[64];
 
-	strftime(path, sizeof path, "pmutop-%Y%m%d-%H%M%S.jsonl.zst", localtime(&(time_t){ time(NULL) }));
-	if (stopping ? !session_stop_recording(session, &err) : !session_start_recording(session, path, &err))
+	strftime(path, sizeof path, "pmutop-%Y%m%d-%H%M%S.jsonl.zst",
+		 localtime(&(time_t){ time(NULL) }));
+	if (stopping ? !session_stop_recording(session, &err)
+		     : !session_start_recording(session, path, &err))
 		screen_tell_error(screen, &err);
 	else if (stopping)
 		screen_tell(screen, "Recording stopped");
@@ -63,8 +67,8 @@ static void toggle_recording(struct screen *screen)
 static void save(struct screen *screen, const struct wishes *wishes)
 {
 	struct error err;
-	AUTO_FREE char *path =
-		settings_save(&wishes->preferences, &wishes->request, screen->session->options->theme, &err);
+	AUTO_FREE char *path = settings_save(&wishes->preferences, &wishes->request,
+					     screen->session->options->theme, &err);
 
 	if (path)
 		screen_tell(screen, "Saved to %s", path);
@@ -77,7 +81,8 @@ static void send_signal(struct screen *screen, const struct wishes *wishes)
 	struct error err;
 
 	if (signal_process(wishes->signal_pid, wishes->signal_start_ticks, wishes->signal, &err))
-		screen_tell(screen, "Sent signal %d to process %d", wishes->signal, wishes->signal_pid);
+		screen_tell(screen, "Sent signal %d to process %d", wishes->signal,
+			    wishes->signal_pid);
 	else
 		screen_tell_error(screen, &err);
 }

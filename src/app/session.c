@@ -13,7 +13,8 @@ static bool prepare_command(struct session *session, char *const *argv, struct e
 				       : options_record_to_stdout(options) ? STREAMS_TO_STDERR
 									   : STREAMS_OWN;
 
-	return command_prepare(&session->command, argv, &session->signals.original_mask, streams, err);
+	return command_prepare(&session->command, argv, &session->signals.original_mask, streams,
+			       err);
 }
 
 static bool open_live(struct session *session, struct error *err)
@@ -29,7 +30,9 @@ static bool open_live(struct session *session, struct error *err)
 		.engine = options->engine,
 		.selection = &options->selection,
 		.command_pid = session->command.pid,
-		.per_cpu = options->batch && some_tasks && grouping_is_by_place(options->preferences.by),
+		.total = options->total,
+		.per_cpu = options->batch && some_tasks &&
+			   grouping_is_by_place(options->preferences.by),
 	};
 	return (session->source = live_open(&setup, &options->request, err));
 }
@@ -64,7 +67,8 @@ void session_close(struct session *session)
 	signals_close(&session->signals);
 }
 
-bool session_check_query(const struct session *session, const struct query *query, struct error *err)
+bool session_check_query(const struct session *session, const struct query *query,
+			 struct error *err)
 {
 	struct source *source = session->source;
 	const struct schema *schema = source->ops->schema ? source->ops->schema(source) : NULL;
@@ -99,7 +103,8 @@ static uint64_t wait_ns(const struct session *session, int timeout_ms)
 	return MIN(until_due, timeout_ms < 0 ? 3600 * 1000000000ULL : timeout_ms * 1000000ULL);
 }
 
-struct wakeup session_wait(struct session *session, struct pollfd *more, int more_count, int timeout_ms)
+struct wakeup session_wait(struct session *session, struct pollfd *more, int more_count,
+			   int timeout_ms)
 {
 	const struct source_ops *ops = session->source->ops;
 	// A stream that is readable before its turn has nothing for us to do yet.
@@ -155,7 +160,8 @@ static void forget_oldest(struct session *session)
 	memmove(queue, queue + 1, --session->unwritten.count * sizeof *queue);
 }
 
-bool session_record(struct session *session, const struct snapshot *snapshot, bool wait, struct error *err)
+bool session_record(struct session *session, const struct snapshot *snapshot, bool wait,
+		    struct error *err)
 {
 	if (!session->recorder)
 		return true;
@@ -164,7 +170,8 @@ bool session_record(struct session *session, const struct snapshot *snapshot, bo
 	while (session->unwritten.count > 0) {
 		const struct snapshot *oldest = session->unwritten.items[0];
 
-		if (!wait && session->unwritten.count <= MAX_UNWRITTEN && !recorder_is_ready_for(oldest))
+		if (!wait && session->unwritten.count <= MAX_UNWRITTEN &&
+		    !recorder_is_ready_for(oldest))
 			break;
 		if (!recorder_write(session->recorder, oldest, err)) {
 			while (session->unwritten.count > 0)
@@ -179,5 +186,6 @@ bool session_record(struct session *session, const struct snapshot *snapshot, bo
 
 bool session_stop_recording(struct session *session, struct error *err)
 {
-	return session_record(session, NULL, true, err) && recorder_close(TAKE(session->recorder), err);
+	return session_record(session, NULL, true, err) &&
+	       recorder_close(TAKE(session->recorder), err);
 }

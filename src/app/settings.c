@@ -14,9 +14,9 @@ enum { SETTINGS_VERSION = 1 };
 static const struct setting {
 	const char *name, *rival;
 } settings[] = {
-	{ "delay" }, { "by", "threads" },    { "sort" },	  { "reverse", "sort" }, { "tree" },
-	{ "idle" },  { "command-lines" },   { "set", "events" }, { "events", "set" },	 { "level" },
-	{ "theme" },
+	{ "delay" },	     { "by", "threads" }, { "sort" },	       { "reverse", "sort" },
+	{ "tree" },	     { "idle" },	  { "command-lines" }, { "set", "events" },
+	{ "events", "set" }, { "level" },	  { "theme" },
 };
 
 static const struct setting *setting_named(const char *name, struct error *err)
@@ -41,7 +41,8 @@ static bool check_version(const char *text, struct error *err)
 
 	if (text_to_integer(text, 1, SETTINGS_VERSION, &version))
 		return true;
-	fail_usage(err, "this pmutop reads settings of version %d, not '%.16s'", SETTINGS_VERSION, text);
+	fail_usage(err, "this pmutop reads settings of version %d, not '%.16s'", SETTINGS_VERSION,
+		   text);
 	return error_suggest(err, "upgrade pmutop, or remove the file");
 }
 
@@ -76,13 +77,15 @@ bool settings_load(struct options *options, struct error *err)
 // A file named from the current directory must still be found from another.
 static bool write_name(FILE *out, const char *key, const char *name)
 {
-	AUTO_FREE char *whole = name && (strchr(name, '/') || strstr(name, ".ini")) ? realpath(name, NULL) : NULL;
+	AUTO_FREE char *whole =
+		name && (strchr(name, '/') || strstr(name, ".ini")) ? realpath(name, NULL) : NULL;
 
 	name = whole ? whole : name;
 	if (!name || !*name)
 		return true;
 	fprintf(out, "%s = %s\n", key, name);
-	return !strpbrk(name, "\r\n") && !strstr(name, " ;") && strlen(name) < INI_MAX_LINE_BYTES - 16;
+	return !strpbrk(name, "\r\n") && !strstr(name, " ;") &&
+	       strlen(name) < INI_MAX_LINE_BYTES - 16;
 }
 
 static bool write_settings(FILE *out, const struct preferences *preferences,
@@ -90,9 +93,11 @@ static bool write_settings(FILE *out, const struct preferences *preferences,
 {
 	static const char *const answers[] = { "no", "yes" };
 
-	fprintf(out, "# Written by pmutop when W is pressed. See pmutop(1).\n[settings]\nversion = %d\n",
+	fprintf(out,
+		"# Written by pmutop when W is pressed. See pmutop(1).\n[settings]\nversion = %d\n",
 		SETTINGS_VERSION);
-	fprintf(out, "delay = %g\nby = %s\nreverse = %s\ntree = %s\ncommand-lines = %s\nidle = %s\nlevel = %s\n",
+	fprintf(out,
+		"delay = %g\nby = %s\nreverse = %s\ntree = %s\ncommand-lines = %s\nidle = %s\nlevel = %s\n",
 		preferences->delay, grouping_names[preferences->by], answers[preferences->reverse],
 		answers[preferences->tree], answers[preferences->command_lines],
 		answers[preferences->idle], level_names[request->level]);
@@ -116,7 +121,8 @@ static bool store(char *path, const char *text, size_t size, struct error *err)
 {
 	privilege_act_as_owner(path, false);
 	AUTO_FREE char *target = realpath(path, NULL);
-	bool stored = make_folders(path, err) && file_replace(target ? target : path, text, size, 0644, err);
+	bool stored = make_folders(path, err) &&
+		      file_replace(target ? target : path, text, size, 0644, err);
 	privilege_act_as_self();
 	return stored;
 }
@@ -135,9 +141,11 @@ char *settings_save(const struct preferences *preferences, const struct request 
 	bool whole = write_settings(out, preferences, request, theme);
 	fclose(out);
 	if (!path)
-		fail(err, 0, "cannot save settings: HOME is not set, or is not trusted with file capabilities");
+		fail(err, 0,
+		     "cannot save settings: HOME is not set, or is not trusted with file capabilities");
 	else if (!whole)
-		fail(err, 0, "cannot save settings: a name is too long, or holds a line break or ' ;'");
+		fail(err, 0,
+		     "cannot save settings: a name is too long, or holds a line break or ' ;'");
 	else if (store(path, text, size, err))
 		return TAKE(path);
 	return NULL;

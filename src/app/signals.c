@@ -1,14 +1,14 @@
 #include "app/signals.h"
 
 #include "base/memory.h"
-#include "kernel/kernel.h"
+#include "tasks/proc.h"
 
 #include <errno.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
 
-enum { STUCK_WRITE_SECONDS = 5, STAT_START_FIELD = 22 };
+enum { STUCK_WRITE_SECONDS = 5 };
 
 bool signal_asks_to_stop(int number)
 {
@@ -79,7 +79,8 @@ static void mask_stops(int how)
 
 void signals_begin_blocking_write(void)
 {
-	const struct sigaction action = { .sa_sigaction = defer_stop, .sa_flags = SA_SIGINFO | SA_RESTART };
+	const struct sigaction action = { .sa_sigaction = defer_stop,
+					  .sa_flags = SA_SIGINFO | SA_RESTART };
 
 	sigaction(SIGINT, &action, NULL);
 	sigaction(SIGTERM, &action, NULL);
@@ -106,12 +107,9 @@ void signal_self(int number)
 
 static bool started_at(int pid, uint64_t start_ticks)
 {
-	AUTO_FREE char *stat = kernel_read("/proc/%d/stat", pid);
-	const char *at = stat ? strrchr(stat, ')') : NULL;
+	struct proc_stat stat;
 
-	for (int field = 2; at && field < STAT_START_FIELD; field++)
-		at = strchr(at + 1, ' ');
-	return at && strtoull(at, NULL, 10) == start_ticks;
+	return proc_read_stat(pid, 0, &stat) && stat.start_ns / proc_tick_ns() == start_ticks;
 }
 
 // The descriptor pins the process, so the pid cannot change hands between the check and the signal.
