@@ -46,7 +46,7 @@ lint-python:
 		$(PYTHON) -m mypy --strict --cache-dir $(STAMPS)/mypy $(file) &&) true
 
 lint-shell:
-	shellcheck $(call scripts_for,sh)
+	shellcheck $(call scripts_for,sh) completions/pmutop.bash
 
 lint-man:
 	mandoc -Tlint -Wwarning $(wildcard man/*.[1-8]) </dev/null
