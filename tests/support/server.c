@@ -72,6 +72,30 @@ struct snapshot *server_snapshot(const struct schema *schema, int second)
 	return snapshot;
 }
 
+void screen_show_last(struct screen *screen, struct snapshot *snapshot)
+{
+	screen_show(screen, snapshot);
+	snapshot_release(snapshot);
+}
+
+void server_run(struct screen *screen, int first, int count)
+{
+	static struct schema *schema;
+
+	if (!schema)
+		schema = scene_schema();
+	for (int second = first; second < first + count; second++)
+		screen_show_last(screen, server_snapshot(schema, second));
+}
+
+struct screen *server_screen(int width, int height, const struct dashboard_setup *setup)
+{
+	struct screen *screen = screen_create(width, height, setup);
+
+	server_run(screen, 0, 1);
+	return screen;
+}
+
 struct snapshot *many_cpus_snapshot(const struct schema *schema, int count)
 {
 	struct snapshot *snapshot = scene_snapshot(schema);

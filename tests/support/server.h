@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/scene.h"
+#include "support/screen.h"
 
 enum { POSTGRES = 4711, NODE = 9020, MAKE = 700, SSHD = 612 };
 
@@ -11,3 +12,10 @@ struct snapshot *server_snapshot(const struct schema *schema, int second);
 
 // The same load on `count` CPUs, each with its own process; CPU 5 is offline.
 struct snapshot *many_cpus_snapshot(const struct schema *schema, int count);
+
+// Shows `count` of the server's intervals, starting at that second.
+void server_run(struct screen *screen, int first, int count);
+// A screen that has shown the server's first interval. `setup` may be NULL.
+struct screen *server_screen(int width, int height, const struct dashboard_setup *setup);
+// Shows the snapshot and releases it.
+void screen_show_last(struct screen *screen, struct snapshot *snapshot);
