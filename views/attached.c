@@ -5,18 +5,12 @@
 #include "functions.h"
 #include "state.h"
 #include "strip.h"
-
-// A process that the source has been asked to list may miss the interval that was under way.
-enum { MISSES_UNTIL_GONE = 2 };
+#include "watch.h"
 
 struct attached {
 	struct view view;
-	int pid;
-	struct process *process; // NULL until a snapshot has told who the pid is
-	unsigned misses;	 // intervals in a row without it
-	struct snapshot *last;	 // the newest that has it
-	struct feed ending;	 // once it has gone: history as it was then
-	struct selection cpus;	 // the part of the user's selection that still applies
+	struct watch watch;
+	struct selection cpus; // the part of the user's selection that still applies
 	struct order order;
 	struct sheet whole, threads;
 	struct table *total;
@@ -24,55 +18,12 @@ struct attached {
 	bool in_threads, only_charts;
 };
 
-const struct process *find_process(const struct snapshot *snapshot, uint64_t id)
-{
-	const struct process *found = NULL;
-
-	FOR_EACH (record, &snapshot->records)
-		if (record->process->id == id && (!found || record->process->exited))
-			found = record->process;
-	return found;
-}
-
-// A thread's id leads to its process. A pid may have been used twice in one interval.
-static const struct process *find_pid(const struct snapshot *snapshot, int pid)
-{
-	const struct process *found = NULL;
-
-	FOR_EACH (record, &snapshot->records)
-		if ((record->process->pid == pid || record->tid == pid) &&
-		    (!found || found->exited))
-			found = record->process;
-	return found;
-}
-
-static bool has_gone(const struct attached *attached)
-{
-	return attached->ending.history != NULL;
-}
-
-static void note_process(struct attached *attached, const struct process *process,
-			 const struct snapshot *snapshot)
-{
-	struct process *old = attached->process;
-
-	attached->process = process_share(process);
-	attached->view.dashboard->attached_pid = attached->pid = process->pid;
-	attached->misses = 0;
-	snapshot_release(attached->last);
-	attached->last = snapshot_share(snapshot);
-	if (!old)
-		feed_attach(&attached->view.dashboard->feed, process->id);
-	process_release(old);
-}
-
-static void note_end(struct attached *attached)
+// Once the process has gone, its pid may be another's.
+static void ask_for_process(struct attached *attached)
 {
 	struct dashboard *dashboard = attached->view.dashboard;
 
-	feed_copy_history(&attached->ending, &dashboard->feed);
-	dashboard->feed.attached_ended = true;
-	dashboard->attached_pid = 0; // the pid may be another's next
+	dashboard->attached_pid = watch_has_ended(&attached->watch) ? 0 : attached->watch.pid;
 	dashboard_changed(dashboard);
 }
 
@@ -80,27 +31,8 @@ static void attached_follow(struct view *view, const struct snapshot *snapshot)
 {
 	struct attached *attached = (struct attached *)view;
 
-	// A replay that has jumped may be back in the process's life.
-	if (has_gone(attached) && !view->dashboard->feed.attached_ended) {
-		feed_clear(&attached->ending);
-		attached->ending = (struct feed){ 0 };
-	}
-	if (has_gone(attached))
-		return;
-
-	const struct process *process = attached->process
-						? find_process(snapshot, attached->process->id)
-						: find_pid(snapshot, attached->pid);
-
-	if (process)
-		note_process(attached, process, snapshot);
-	else
-		attached->misses++;
-	// A recording lists only what ran, so there absence is idleness.
-	if (process ? process->exited
-		    : attached->process && !view->dashboard->replay &&
-			      attached->misses >= MISSES_UNTIL_GONE)
-		note_end(attached);
+	watch_follow(&attached->watch, &view->dashboard->feed, snapshot, !view->dashboard->replay);
+	ask_for_process(attached);
 }
 
 static struct attached *open_attached(struct dashboard *dashboard, int pid)
@@ -110,7 +42,7 @@ static struct attached *open_attached(struct dashboard *dashboard, int pid)
 
 	struct attached *attached = view_push(dashboard, &attached_view);
 
-	dashboard->attached_pid = attached->pid = pid;
+	dashboard->attached_pid = attached->watch.pid = pid;
 	attached->cpus.cpus = dashboard->selection.cpus;
 	attached->order.reverse = dashboard->order.reverse;
 	string_set(&attached->order.sort, dashboard->order.sort);
@@ -124,9 +56,8 @@ void attach_process(struct dashboard *dashboard, const struct process *process)
 	AUTO(process) struct process *held = process_share(process); // its view may be closed
 	struct attached *attached = open_attached(dashboard, held->pid);
 
-	note_process(attached, held, view_snapshot(dashboard, 0));
-	if (held->exited)
-		note_end(attached);
+	watch_start(&attached->watch, &dashboard->feed, held);
+	ask_for_process(attached);
 }
 
 void attach_pid(struct dashboard *dashboard, int pid)
@@ -143,30 +74,29 @@ static struct query query_of(const struct attached *attached, enum grouping by)
 {
 	return (struct query){ .by = by,
 			       .selection = &attached->cpus,
-			       .only_process =
-				       attached->process ? attached->process->id : UINT64_MAX,
-			       .keep = attached->process,
+			       .only_process = attached->watch.process ? attached->watch.process->id
+								       : UINT64_MAX,
+			       .keep = attached->watch.process,
 			       .idle = true };
 }
 
-// A pause can step back to before the end.
 static bool shows_last_figures(const struct attached *attached)
 {
-	return has_gone(attached) &&
-	       feed_serial(&attached->view.dashboard->feed) >= feed_serial(&attached->ending);
+	return watch_is_over_in(&attached->watch, &attached->view.dashboard->feed);
 }
 
 static void update(struct attached *attached)
 {
 	struct dashboard *dashboard = attached->view.dashboard;
-	const struct snapshot *snapshot = shows_last_figures(attached) ? attached->last : NULL;
+	const struct snapshot *snapshot =
+		shows_last_figures(attached) ? attached->watch.last : NULL;
 	struct query whole = query_of(attached, BY_PROCESS);
 	struct error err;
 
 	if (attached->whole.version == dashboard->version)
 		return;
 	attached->whole.total = attached->threads.total =
-		attached->process ? TOTAL_OF_ATTACHED : TOTAL_OF_ALL;
+		attached->watch.process ? TOTAL_OF_ATTACHED : TOTAL_OF_ALL;
 	sheet_update(&attached->whole, dashboard, snapshot, whole);
 	sheet_update(&attached->threads, dashboard, snapshot, query_of(attached, BY_THREAD));
 	attached->in_threads &= attached->threads.table->rows.count > 0;
@@ -186,7 +116,7 @@ static struct sheet *attached_sheet(struct view *view)
 
 static void draw_identity(const struct attached *attached, struct area line)
 {
-	const struct process *process = attached->process;
+	const struct process *process = attached->watch.process;
 	const struct row *row = sheet_selected(&attached->whole);
 	const struct hint *hint = row_hint(attached->whole.table, row);
 	struct strip strip = { 0 };
@@ -235,21 +165,21 @@ static void draw_totals(const struct table *total, struct area line)
 static void draw_search(const struct attached *attached, struct area area)
 {
 	area_take_top(&area, 1);
-	if (attached->misses < MISSES_UNTIL_GONE)
-		area_line(&area, STYLE_DIM, " Looking for pid %d…", attached->pid);
+	if (!watch_is_missing(&attached->watch))
+		area_line(&area, STYLE_DIM, " Looking for pid %d…", attached->watch.pid);
 	else if (attached->view.dashboard->replay)
 		area_line(&area, STYLE_WARNING, " Pid %d has not run in these intervals.",
-			  attached->pid);
+			  attached->watch.pid);
 	else
 		area_line(&area, STYLE_WARNING, " There is no process %d among those counted (%s).",
-			  attached->pid, view_snapshot(attached->view.dashboard, 0)->scope);
+			  attached->watch.pid, view_snapshot(attached->view.dashboard, 0)->scope);
 }
 
 static void draw_charts(struct attached *attached, struct area *area, int most_height)
 {
 	struct query query = query_of(attached, BY_PROCESS);
 	struct charts charts = { &attached->whole, attached->total, &attached->trend,
-				 shows_last_figures(attached) ? &attached->ending
+				 shows_last_figures(attached) ? &attached->watch.ending
 							      : &attached->view.dashboard->feed,
 				 &query };
 	int height = charts_height(attached->whole.table->snapshot->schema,
@@ -315,15 +245,12 @@ static void attached_close(struct view *view)
 {
 	struct attached *attached = (struct attached *)view;
 
-	feed_attach(&view->dashboard->feed, 0);
+	watch_clear(&attached->watch, &view->dashboard->feed);
 	view->dashboard->attached_pid = 0;
 	sheet_clear(&attached->whole);
 	sheet_clear(&attached->threads);
 	table_destroy(attached->total);
 	trend_clear(&attached->trend);
-	feed_clear(&attached->ending);
-	snapshot_release(attached->last);
-	process_release(attached->process);
 	free(attached->order.sort);
 }
 

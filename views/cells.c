@@ -169,8 +169,15 @@ static void exit_draw(struct area cell, const struct row *row, bool in_tree)
 
 static void thread_owner_draw(struct area cell, const struct row *row)
 {
-	if (row->number != row->process->pid && cell.width > 6)
-		area_line(&cell, STYLE_DIM, " in %s %d", row->process->command, row->process->pid);
+	char pid[VALUE_TEXT_SIZE];
+
+	if (row->number == row->process->pid || cell.width < 8)
+		return;
+	area_put(&cell, STYLE_DIM, " in ");
+	area_put_left(&cell, MIN(cell.width, text_width(row->process->command)), STYLE_DIM,
+		      row->process->command);
+	if (snprintf(pid, sizeof pid, " %d", row->process->pid) <= cell.width)
+		area_put(&cell, STYLE_DIM, pid);
 }
 
 void name_draw(struct area cell, const struct sheet *sheet, const struct row *row)

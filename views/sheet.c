@@ -1,4 +1,5 @@
 #include "state.h"
+#include "watch.h"
 
 #include <math.h>
 

@@ -121,7 +121,6 @@ bool where_fits(const char *where, const struct schema *schema, struct error *er
 // attached.c
 void attach_process(struct dashboard *dashboard, const struct process *process);
 void attach_pid(struct dashboard *dashboard, int pid);
-const struct process *find_process(const struct snapshot *snapshot, uint64_t id); // or NULL
 
 // menus.c, signals.c
 void menu_of_sets(struct dashboard *dashboard);

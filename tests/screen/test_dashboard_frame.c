@@ -76,7 +76,14 @@ TEST(the_set_menu_asks_for_a_set_and_explains_a_refusal)
 	AUTO(screen) struct screen *screen = server_screen(60, 9, NULL);
 
 	open_sets(screen);
-	assert_picture(screen_lines(screen, 2, 7), "@@");
+	assert_picture(screen_lines(screen, 2, 7),
+		       "  PID   C┌─ Event set ───────────────────────────┐CTION    →\n"
+		       " 4711  19│   cache     Misses at each level      │arch\n"
+		       " 9020   5│ * overview  IPC and misses            │aders\n"
+		       " (x3)   3│   topdown   (not here) no slots event │oc\n"
+		       "         └───────────────────────────────────────┘\n"
+		       "\n"
+		       "Enter Choose  Esc Close\n");
 	assert_false(wishes_after(screen, "t\n").request_changed);
 	assert_contains(screen_text(screen), "topdown cannot be counted here: no slots event");
 	open_sets(screen);
@@ -106,12 +113,14 @@ TEST(s_samples_by_the_sorted_column_beside_the_clock)
 {
 	AUTO(screen) struct screen *screen = server_screen(80, 24, NULL);
 
-	assert_string_equal(wishes_after(screen, ">>s").request.sample_events, "cpu-clock,cache-misses");
+	assert_string_equal(wishes_after(screen, ">>s").request.sample_events,
+			    "cpu-clock,cache-misses");
 
 	struct snapshot *snapshot = server_snapshot(NULL, 1);
 	AUTO(module) struct module *module = named_module_create("db", "/db", false);
 
-	SCENE_TASK(snapshot, .pid = 5, .command = "db", .cpu_seconds = 1, .counts = { 1, 1, 10, 9 });
+	SCENE_TASK(snapshot, .pid = 5, .command = "db", .cpu_seconds = 1,
+		   .counts = { 1, 1, 10, 9 });
 	snapshot->sampling.event_count = 2;
 	strcpy(snapshot->sampling.events[1].name, "cache-misses");
 	scene_samples(snapshot, module, "compute", 90);
@@ -169,7 +178,8 @@ TEST(the_help_has_every_key_uncut_at_80_columns)
 	const char *text = screen_text(screen);
 
 	for (size_t i = 0; key_table_at(i, &table); i++)
-		for (const struct binding *binding = table.keys; binding->keys[0]; binding++, keys++)
+		for (const struct binding *binding = table.keys; binding->keys[0];
+		     binding++, keys++)
 			assert_contains(text, binding->help);
 	assert_true(keys > 40);
 	assert_false(wishes_after(screen, "q").quit);
@@ -193,7 +203,12 @@ TEST(a_commands_output_is_plain_text_in_a_pane_and_its_totals_stay)
 	for (int i = 0; i < 2000; i++)
 		command_writes(screen, "earlier\r\n");
 	command_writes(screen, "\033[1;31merror\033[0m:\tx\r\n\033]0;title\a10%\r99%\n\033(Bdone");
-	assert_picture(screen_lines(screen, 19, 4), "@@");
+	assert_picture(
+		screen_lines(screen, 19, 4),
+		"─ output of make ───────────────────────────────────────────────────────────────\n"
+		"error:  x\n"
+		"99%\n"
+		"done\n");
 	server_run(screen, 1, 2);
 	dashboard_command_ended(screen->dashboard, "exited with 2");
 	assert_contains(screen_text(screen), "make: exited with 2");

@@ -2,8 +2,8 @@
 #include "support/server.h"
 #include "views/keys.h"
 
-static const char *const routes[] = { "",  "\n", "\nm", "t", "2",   "2m", "3",  "4",
-				      "5", "6",	 "?",	"g", "k", "n",  "x",  "w(\n" };
+static const char *const routes[] = { "",  "\n", "\nm", "t", "2", "2m", "3", "4",
+				      "5", "6",	 "?",	"g", "k", "n",	"x", "w(\n" };
 
 TEST(every_view_survives_any_size_and_recovers)
 {
@@ -35,9 +35,24 @@ struct keys {
 
 static void gather_keys(struct keys *keys)
 {
-	static const int others[] = { '1', '1', '1', '2', '3', '4', '5', '6', '7', 0x65e5,
-				      INPUT_PAGE_UP, INPUT_PAGE_DOWN, INPUT_END, INPUT_BACKSPACE,
-				      INPUT_WHEEL_UP, INPUT_WHEEL_DOWN, INPUT_ESCAPE, INPUT_ESCAPE };
+	static const int others[] = { '1',
+				      '1',
+				      '1',
+				      '2',
+				      '3',
+				      '4',
+				      '5',
+				      '6',
+				      '7',
+				      0x65e5,
+				      INPUT_PAGE_UP,
+				      INPUT_PAGE_DOWN,
+				      INPUT_END,
+				      INPUT_BACKSPACE,
+				      INPUT_WHEEL_UP,
+				      INPUT_WHEEL_DOWN,
+				      INPUT_ESCAPE,
+				      INPUT_ESCAPE };
 	struct key_table table;
 
 	for (size_t i = 0; key_table_at(i, &table); i++)
@@ -71,14 +86,19 @@ static void grant_wishes(struct screen *screen, uint64_t *seed)
 	struct offers offers = { 0 };
 
 	if (wishes.request_changed)
-		dashboard_request_done(screen->dashboard, test_random(seed, 4) ? NULL : &(struct error){ .cause = "no" });
+		dashboard_request_done(screen->dashboard,
+				       test_random(seed, 4) ? NULL
+							    : &(struct error){ .cause = "no" });
 	if (wishes.seek >= 0)
-		dashboard_set_timeline(screen->dashboard, (struct timeline){ wishes.seek + 1, 50, .seekable = true }, true);
+		dashboard_set_timeline(screen->dashboard,
+				       (struct timeline){ wishes.seek + 1, 50, .seekable = true },
+				       true);
 	if (!wishes.want_sets && !wishes.want_events)
 		return;
 	offers_add(&offers, "cycles", "Cycles", "cpu", NULL);
 	offers_add(&offers, "slots", "Slots", "cpu", "none here");
-	(wishes.want_sets ? dashboard_offer_sets : dashboard_offer_events)(screen->dashboard, &offers);
+	(wishes.want_sets ? dashboard_offer_sets : dashboard_offer_events)(screen->dashboard,
+									   &offers);
 }
 
 // Frames are skipped at random, as they are when keys come fast.
@@ -92,19 +112,23 @@ static void run_randomly(uint64_t seed, const struct keys *keys)
 	AUTO(schema) struct schema *schema = scene_schema();
 	AUTO(screen) struct screen *screen = screen_create(80, 24, &setup);
 
-	dashboard_set_timeline(screen->dashboard, (struct timeline){ 1, 50, .seekable = true }, false);
+	dashboard_set_timeline(screen->dashboard, (struct timeline){ 1, 50, .seekable = true },
+			       false);
 	for (int step = 0; step < 2000; step++) {
 		uint64_t choice = test_random(&seed, 100);
-		struct input input = { choice < 25 ? INPUT_CLICK : keys->items[test_random(&seed, keys->count)],
+		struct input input = { choice < 25 ? INPUT_CLICK
+						   : keys->items[test_random(&seed, keys->count)],
 				       (int)test_random(&seed, screen->canvas->width),
 				       (int)test_random(&seed, screen->canvas->height) };
 
 		if (choice < 10) {
-			AUTO(snapshot) struct snapshot *snapshot = random_snapshot(&seed, schema, step);
+			AUTO(snapshot)
+			struct snapshot *snapshot = random_snapshot(&seed, schema, step);
 
 			dashboard_add_snapshot(screen->dashboard, snapshot);
 		} else if (choice < 12) {
-			screen_resize(screen, 1 + (int)test_random(&seed, 140), 1 + (int)test_random(&seed, 40));
+			screen_resize(screen, 1 + (int)test_random(&seed, 140),
+				      1 + (int)test_random(&seed, 40));
 		} else {
 			dashboard_input(screen->dashboard, &input);
 		}

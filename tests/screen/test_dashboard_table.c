@@ -8,7 +8,26 @@ TEST(the_first_screen_has_who_why_and_where)
 	AUTO(screen) struct screen *screen = server_screen(80, 18, NULL);
 
 	server_run(screen, 1, 7);
-	assert_picture(screen_text(screen), "@@");
+	assert_picture(
+		screen_text(screen),
+		"pmutop  web-3  set overview  every 1.0s  all tasks, user+kernel (bpf)\n"
+		"CPU%  74.5 ▆▆▇▆▆▆  IPC  0.41*▂▂▂▂▂▂  CMISS%  19.4   BMISS%   3.9   counted 100%\n"
+		" 1 Processes   2 CPUs   3 Symbols   4 Counters   5 Events              self 0.1%\n"
+		"  PID    CPU%▼   IPC  CMISS%  BMISS%  HINT   COMMAND         HOT FUNCTION      →\n"
+		" 4711   198.0   0.41*   46.3*    0.9  memory postgres        hash_search\n"
+		" 9020    70.0   1.05     3.1    11.8!        node            parseHeaders\n"
+		" (x3)    30.0   1.61     7.0     3.3         cc1 ← make      ggc_alloc\n"
+		"\n"
+		"\n"
+		"\n"
+		"\n"
+		"─ postgres 4711 ─ 800 samples of cpu-clock ─────────────────────────────────────\n"
+		"  55.0% █████▌     hash_search                              postgres\n"
+		"  30.0% ███        XLogFlush                                postgres\n"
+		"  15.0% █▌         copy_user_generic                        [kernel]\n"
+		"\n"
+		"\n"
+		"? Help  x Explain  / Filter  Enter Attach  g Group  > Sort  e Set         q Quit\n");
 	assert_int_equal(screen_style_of(screen, "11.8!"), STYLE_ALARM);
 }
 
@@ -27,11 +46,18 @@ TEST(a_missing_number_gives_its_reason_and_a_rough_one_is_marked)
 	AUTO(screen) struct screen *screen = screen_create(80, 12, NULL);
 	struct snapshot *snapshot = scene_snapshot(NULL);
 
-	SCENE_TASK(snapshot, .pid = 1, .command = "init", .cpu_seconds = 0.3, .events_missing = REASON_DENIED);
-	SCENE_TASK(snapshot, .pid = 41, .command = "gzip", .cpu_seconds = 0.2, .coverage = 0.1, .counts = { 200, 500 });
-	SCENE_TASK(snapshot, .pid = 42, .command = "evil\033[2J\n", .cpu_seconds = 0.1, .events_missing = REASON_NOT_COUNTED);
+	SCENE_TASK(snapshot, .pid = 1, .command = "init", .cpu_seconds = 0.3,
+		   .events_missing = REASON_DENIED);
+	SCENE_TASK(snapshot, .pid = 41, .command = "gzip", .cpu_seconds = 0.2, .coverage = 0.1,
+		   .counts = { 200, 500 });
+	SCENE_TASK(snapshot, .pid = 42, .command = "evil\033[2J\n", .cpu_seconds = 0.1,
+		   .events_missing = REASON_NOT_COUNTED);
 	screen_show_last(screen, snapshot);
-	assert_picture(screen_lines(screen, TITLES, 4), "@@");
+	assert_picture(screen_lines(screen, TITLES, 4),
+		       "  PID USER           CPU%▼     IPC   CMISS%   BMISS%  HINT   COMMAND\n"
+		       "    1 ann            30.0   denied   denied   denied         init\n"
+		       "   41 ann            20.0    ~2.50     idle     idle         gzip\n"
+		       "   42 ann            10.0    uncnt    uncnt    uncnt         evil?[2J?\n");
 }
 
 TEST(columns_that_do_not_fit_are_reached_sideways_or_by_sorting)
@@ -40,7 +66,9 @@ TEST(columns_that_do_not_fit_are_reached_sideways_or_by_sorting)
 
 	assert_lacks(screen_lines(screen, TITLES, 1), "CMISS%");
 	screen_press(screen, INPUT_RIGHT);
-	assert_picture(screen_lines(screen, TITLES, 2), "@@");
+	assert_picture(screen_lines(screen, TITLES, 2),
+		       "  PID   CPU%▼ CMISS%  HINT   COMMAND         HOT FUNCTION     ←→\n"
+		       " 4711  198.0    46.3* memory postgres        hash_search\n");
 	screen_press(screen, INPUT_LEFT);
 	screen_type(screen, ">>>");
 	assert_contains(screen_lines(screen, TITLES, 1), "BMISS%▼");
@@ -57,7 +85,14 @@ TEST(metrics_of_one_bar_stack_and_have_a_legend)
 	scene_metric(schema, "bad", "BAD", "cache_miss_percent", 0)->bar = xstrdup("SLOTS");
 	assert_ok(schema_link(schema, &err), &err);
 	screen_show_last(screen, server_snapshot(schema, 0));
-	assert_picture(screen_lines(screen, 2, 6), "@@");
+	assert_picture(
+		screen_lines(screen, 2, 6),
+		"  PID USER         CPU%▼   IPC  CMISS%  BMISS%  SLOTS            GOOD    BAD  HINT   COMMAND         HOT FUNCTION\n"
+		" 4711 postgres    198.0   0.41*   46.3*    0.9  ████████▓▓▓▓▓▓     54     46  memory postgres        hash_search\n"
+		" 9020 www          50.0   1.05     3.1    11.8! ██████████████     97      3         node            parseHeaders\n"
+		" (x3) ci           30.0   1.61     7.0     3.3  █████████████▓     93      7         cc1 ← make      ggc_alloc\n"
+		"\n"
+		" SLOTS: █ GOOD  ▓ BAD\n");
 }
 
 TEST(the_selection_rests_on_top_until_it_is_moved_and_then_follows)
@@ -153,9 +188,19 @@ TEST(threads_the_tree_and_command_lines)
 
 	screen_type(screen, "H");
 	assert_true(dashboard_take_wishes(screen->dashboard).request.threads);
-	assert_picture(screen_lines(screen, TITLES, 3), "@@");
+	assert_picture(
+		screen_lines(screen, TITLES, 3),
+		"  TID USER         CPU%▼    IPC   CMISS%  BMISS%  HINT   THREAD                  HOT FUNCTION\n"
+		" 4711 postgres    100.0    0.41*    46.3*    0.9  memory postgres                hash_search\n"
+		" 4712 postgres     98.0    0.41*    46.3*    0.9  memory walwriter in postgres   XLogFlush\n");
 	screen_type(screen, "tc");
-	assert_picture(screen_lines(screen, TITLES, 5), "@@");
+	assert_picture(
+		screen_lines(screen, TITLES, 5),
+		"  PID USER       CPU%▼   IPC  CMISS%  BMISS%  HINT   COMMAND                       HOT FUNCTION\n"
+		" 4711 postgres  198.0   0.41*   46.3*    0.9  memory postgres -D /srv/db           hash_search\n"
+		" 9020 www        50.0   1.05     3.1    11.8!        node                          parseHeaders\n"
+		"  700 ci         30.0   1.61     7.0     3.3         make\n"
+		" (x3) ci         30.0   1.61     7.0     3.3         └ cc1 (exited)                ggc_alloc\n");
 }
 
 TEST(a_group_is_named_as_people_know_it_and_opens_into_its_processes)
@@ -163,7 +208,11 @@ TEST(a_group_is_named_as_people_know_it_and_opens_into_its_processes)
 	AUTO(screen) struct screen *screen = server_screen(100, 24, NULL);
 
 	screen_type(screen, "gcc\n");
-	assert_picture(screen_lines(screen, TITLES, 3), "@@");
+	assert_picture(
+		screen_lines(screen, TITLES, 3),
+		"PROCS     CPU%▼     IPC   CMISS%   BMISS%  HINT   CGROUP                      HOT FUNCTION\n"
+		"    1    198.0     0.41*    46.3*     0.9  memory postgresql.service          hash_search\n"
+		"    6     80.0     1.47      6.0      5.4*        /                           parseHeaders\n");
 	screen_type(screen, "\n");
 	assert_contains(screen_text(screen), "in postgresql.service");
 	assert_contains(screen_selected_line(screen), "4711");

@@ -54,14 +54,20 @@ TEST(a_baseline_shows_the_change_even_of_a_process_that_had_not_run)
 	screen_type(screen, "b");
 	SCENE_TASK(snapshot, .pid = 77, .command = "late", .cpu_seconds = 0.4, .counts = { 1, 2 });
 	screen_show_last(screen, snapshot);
-	assert_picture(screen_lines(screen, 3, 4), "@@");
+	assert_picture(
+		screen_lines(screen, 3, 4),
+		"  PID    CPU%▼    IPC  CMISS%  BMISS%  HINT   COMMAND         HOT FUNCTION     →\n"
+		" 4711    +0.0   +0.00    +0.0    +0.0  memory postgres        hash_search\n"
+		" 9020   -20.0   +0.00    +0.0    +0.0         node            parseHeaders\n"
+		"   77   +40.0     new    idle    idle         late\n");
 	screen_type(screen, "b");
 	assert_node_load(screen, " 50.0");
 }
 
 static void replay_at(struct screen *screen, int index, bool jumped)
 {
-	dashboard_set_timeline(screen->dashboard, (struct timeline){ index + 1, 100, .seekable = true }, jumped);
+	dashboard_set_timeline(screen->dashboard,
+			       (struct timeline){ index + 1, 100, .seekable = true }, jumped);
 	server_run(screen, index, 1);
 }
 

@@ -78,14 +78,19 @@ void screen_show_last(struct screen *screen, struct snapshot *snapshot)
 	snapshot_release(snapshot);
 }
 
-void server_run(struct screen *screen, int first, int count)
+const struct schema *server_schema(void)
 {
 	static struct schema *schema;
 
 	if (!schema)
 		schema = scene_schema();
+	return schema;
+}
+
+void server_run(struct screen *screen, int first, int count)
+{
 	for (int second = first; second < first + count; second++)
-		screen_show_last(screen, server_snapshot(schema, second));
+		screen_show_last(screen, server_snapshot(server_schema(), second));
 }
 
 struct screen *server_screen(int width, int height, const struct dashboard_setup *setup)

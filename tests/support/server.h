@@ -13,6 +13,8 @@ struct snapshot *server_snapshot(const struct schema *schema, int second);
 // The same load on `count` CPUs, each with its own process; CPU 5 is offline.
 struct snapshot *many_cpus_snapshot(const struct schema *schema, int count);
 
+// The schema that server_run() uses. Totals start again at a snapshot that has another.
+const struct schema *server_schema(void);
 // Shows `count` of the server's intervals, starting at that second.
 void server_run(struct screen *screen, int first, int count);
 // A screen that has shown the server's first interval. `setup` may be NULL.
