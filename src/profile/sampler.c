@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "kernel/kernel.h"
+#include "sampling/bins.h"
 #include "sampling/report.h"
-#include "sampling/tally.h"
 #include "sampling/unsampled.h"
 
 #include <errno.h>
@@ -20,7 +20,7 @@ struct sampler {
 	bool command_started;
 	bool command_inherits; // one watch, opened before its exec, covers all of it
 	struct library *library;
-	struct tally *tally;
+	struct bins *bins;
 	struct request request; // its strings are not kept
 	struct probe_setup setup;
 	struct probes probes;
@@ -45,7 +45,7 @@ struct sampler *sampler_create(const struct selection *selection, int command_pi
 
 	struct sampler *sampler = NEW(struct sampler);
 	*sampler = (struct sampler){ selection, command_pid, take_fd(&epoll_fd), .library = library,
-				     .tally = tally_create() };
+				     .bins = bins_create() };
 	epoll_ctl(sampler->epoll_fd, EPOLL_CTL_ADD, library_descriptor(library),
 		  &(struct epoll_event){ EPOLLIN });
 	return sampler;
@@ -63,7 +63,7 @@ void sampler_destroy(struct sampler *sampler)
 	if (!sampler)
 		return;
 	stop(sampler);
-	tally_destroy(sampler->tally);
+	bins_destroy(sampler->bins);
 	library_destroy(sampler->library);
 	close(sampler->epoll_fd);
 	free(sampler);
@@ -123,7 +123,7 @@ bool sampler_configure(struct sampler *sampler, const struct sample_event *event
 		return fail_usage(err, "at most %d events can be sampled at once",
 				  MAX_SAMPLE_EVENTS);
 	stop(sampler);
-	tally_clear(sampler->tally);
+	bins_clear(sampler->bins);
 	sampler->lost = sampler->throttled = 0;
 	sampler->request = (struct request){ .attached_pid = request->attached_pid,
 					     .selected_pid = request->selected_pid };
@@ -164,7 +164,7 @@ static void take_sample(struct sampler *sampler, const struct ring_record *sampl
 
 	bool in_command =
 		sampler->command_inherits || spaces_in_command(sampler->spaces, sample->pid);
-	sampler->lost += !tally_add(sampler->tally, sample, event, &stack, in_command);
+	sampler->lost += !bins_add(sampler->bins, sample, event, &stack, in_command);
 }
 
 static void take_record(struct sampler *sampler, const struct ring_record *record)
@@ -232,7 +232,7 @@ static void file_samples(struct sampler *sampler, const struct request *request,
 	bool everything = !sampler->command_pid && !selection_limits_tasks(sampler->selection);
 
 	take_batch(sampler);
-	tally_file(sampler->tally, snapshot, sampler->command_pid, everything);
+	bins_file(sampler->bins, snapshot, sampler->command_pid, everything);
 	estimate_kernel_time(sampler, snapshot);
 	if (!sampler->probes.per_cpu && !sampler->command_inherits)
 		targets_choose(&sampler->targets, request, snapshot);

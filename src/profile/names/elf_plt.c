@@ -68,7 +68,7 @@ static void find_stubs(const struct elf_file *file, const char *name, struct map
 
 struct naming {
 	const struct elf_file *file;
-	struct symbols *symbols;
+	struct symtab *symbols;
 	struct map *stubs;
 	GElf_Shdr entries, strings;
 };
@@ -89,13 +89,13 @@ static bool name_stub(const void *item, void *context)
 	    entry.st_name < naming->strings.sh_size &&
 	    pread(naming->file->fd, name, MAX_PLT_NAME,
 		  (off_t)(naming->strings.sh_offset + entry.st_name)) > 0)
-		symbols_add_named(naming->symbols, stub->symbol, name,
-				  stpcpy(name + strlen(name), "@plt") - name);
+		symtab_add_named(naming->symbols, stub->symbol, name,
+				 stpcpy(name + strlen(name), "@plt") - name);
 	map_remove(naming->stubs, &relocation->r_offset);
 	return map_count(naming->stubs) > 0;
 }
 
-void elf_add_plt_entries(const struct elf_file *file, struct symbols *symbols)
+void elf_add_plt_entries(const struct elf_file *file, struct symtab *symbols)
 {
 	static const char *const code[] = { ".plt", ".plt.sec", ".plt.got" };
 	static const char *const relocations[] = { ".rela.plt", ".rela.dyn" };

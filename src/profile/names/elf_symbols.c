@@ -6,7 +6,7 @@
 struct reading_table {
 	const struct elf_file *code,
 		*holder; // the file that was mapped, and the one with the table
-	struct symbols *symbols;
+	struct symtab *symbols;
 	uint32_t text_at;
 	uint64_t text_size;
 	bool complete; // it lists local functions too
@@ -65,12 +65,12 @@ static bool add_entry(const void *item, void *context)
 	    !elf_file_offset(table->code, entry.st_value, &symbol.start))
 		return true;
 	symbol.size = MIN(symbol.open ? reach_of(table, &entry) : entry.st_size, UINT32_MAX);
-	return symbol.size == 0 || symbols_add(table->symbols, symbol);
+	return symbol.size == 0 || symtab_add(table->symbols, symbol);
 }
 
 // The strings are read straight into the table, so they are in memory only once.
 static bool add_table(const struct elf_file *code, const struct elf_file *holder, const char *name,
-		      struct symbols *symbols)
+		      struct symtab *symbols)
 {
 	struct reading_table table = { code, holder, symbols,
 				       .complete = !strcmp(name, ".symtab") };
@@ -80,7 +80,7 @@ static bool add_table(const struct elf_file *code, const struct elf_file *holder
 	    !elf_file_section_at(holder, entries.sh_link, &strings))
 		return false;
 
-	char *text = symbols_extend_text(symbols, strings.sh_size, &table.text_at);
+	char *text = symtab_extend_text(symbols, strings.sh_size, &table.text_at);
 	if (!text || !read_exactly(holder->fd, text, strings.sh_size, strings.sh_offset))
 		return false;
 	table.text_size = strings.sh_size;
@@ -90,7 +90,7 @@ static bool add_table(const struct elf_file *code, const struct elf_file *holder
 }
 
 static bool add_names(const struct elf_file *file, int root, const char *path,
-		      struct symbols *symbols)
+		      struct symtab *symbols)
 {
 	if (add_table(file, file, ".symtab", symbols))
 		return true;
@@ -106,12 +106,12 @@ static bool add_names(const struct elf_file *file, int root, const char *path,
 }
 
 bool elf_symbols_load(const struct elf_file *file, int root, const char *path,
-		      struct symbols *symbols)
+		      struct symtab *symbols)
 {
 	bool complete = add_names(file, root, path, symbols);
 
 	elf_add_plt_entries(file, symbols);
 	elf_add_unwind_bounds(file, symbols);
-	symbols_finish(symbols);
+	symtab_finish(symbols);
 	return complete;
 }

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "elf_file.h"
-#include "symbols.h"
+#include "symtab.h"
 
 // Fills and finishes the table. Debug files are looked for by `path` under the directory `root`,
 // and under our own root; with a NULL path, none are. False if the file is stripped and has none.
 bool elf_symbols_load(const struct elf_file *file, int root, const char *path,
-		      struct symbols *symbols);
+		      struct symtab *symbols);
 
 // The parts of that.
-void elf_add_unwind_bounds(const struct elf_file *file, struct symbols *symbols);
-void elf_add_plt_entries(const struct elf_file *file, struct symbols *symbols);
+void elf_add_unwind_bounds(const struct elf_file *file, struct symtab *symbols);
+void elf_add_plt_entries(const struct elf_file *file, struct symtab *symbols);

@@ -15,7 +15,7 @@ enum { ENTRY_WORDS = sizeof(struct entry) / sizeof(uint32_t) };
 
 struct stream {
 	const struct elf_file *file;
-	struct symbols *symbols;
+	struct symtab *symbols;
 	uint64_t address; // of the entry being read
 	uint32_t words[ENTRY_WORDS];
 	uint64_t read; // words of it so far
@@ -30,7 +30,7 @@ static bool add_bounds(const struct stream *stream, const struct entry *entry)
 	    !elf_file_offset(stream->file, start, &symbol.start) ||
 	    !elf_file_offset(stream->file, start + entry->size - 1, &last))
 		return true;
-	return symbols_add(stream->symbols, symbol);
+	return symtab_add(stream->symbols, symbol);
 }
 
 static bool read_word(const void *word, void *context)
@@ -52,7 +52,7 @@ static bool read_word(const void *word, void *context)
 	return true;
 }
 
-void elf_add_unwind_bounds(const struct elf_file *file, struct symbols *symbols)
+void elf_add_unwind_bounds(const struct elf_file *file, struct symtab *symbols)
 {
 	GElf_Shdr section;
 

@@ -3,7 +3,7 @@
 #include "demangle.h"
 #include "elf_symbols.h"
 #include "foreign.h"
-#include "functions.h"
+#include "function_set.h"
 #include "kallsyms.h"
 #include "listing.h"
 
@@ -18,7 +18,7 @@ struct image_job {
 	struct origin origin;
 	struct error problem;
 	// For a table.
-	struct symbols symbols;
+	struct symtab symbols;
 	bool readable;
 	// For a listing.
 	const struct function *function;
@@ -107,19 +107,19 @@ void image_load(struct image *image)
 
 void image_unload(struct image *image)
 {
-	symbols_clear(&image->symbols);
+	symtab_clear(&image->symbols);
 	image->loaded = false;
 }
 
 static const struct function *make_function(struct image *image, const struct symbol *symbol)
 {
-	const char *raw = symbols_name(&image->symbols, symbol);
+	const char *raw = symtab_name(&image->symbols, symbol);
 	AUTO_FREE char *name = raw ? demangle_short(raw)
 				   : xasprintf("%s+0x%" PRIx64, image->module.name, symbol->start);
 	AUTO_FREE char *full_name = raw ? demangle_full(raw) : xstrdup(name);
 	struct function function = { &image->module, symbol->start, symbol->size, name, full_name };
 
-	return functions_add(image->functions, &function, 0);
+	return function_set_add(image->functions, &function, 0);
 }
 
 static const struct function *find_function(struct module *module, uint64_t offset, bool wait)
@@ -133,14 +133,14 @@ static const struct function *find_function(struct module *module, uint64_t offs
 	if (!image->loaded && !wait)
 		return NULL;
 
-	const struct symbol *symbol = symbols_find(&image->symbols, offset);
+	const struct symbol *symbol = symtab_find(&image->symbols, offset);
 	if (!symbol && (!image->readable || !image->loaded || image->kind == IMAGE_KERNEL))
-		return functions_standin(image->functions, module);
+		return function_set_standin(image->functions, module);
 
 	struct symbol bare = { .start = offset };
 	symbol = symbol ? symbol : &bare;
 
-	const struct function *function = functions_find(image->functions, symbol->start, 0);
+	const struct function *function = function_set_find(image->functions, symbol->start, 0);
 	return function ? function : make_function(image, symbol);
 }
 
@@ -185,7 +185,7 @@ static void destroy_image(struct module *module)
 {
 	struct image *image = (struct image *)module;
 
-	symbols_clear(&image->symbols);
+	symtab_clear(&image->symbols);
 	map_destroy(image->functions);
 	listing_destroy(image->listing);
 	worker_release(image->worker);
@@ -205,7 +205,7 @@ struct image *image_create(struct worker *worker, enum image_kind kind, const ch
 	image->origin = *origin;
 	image->origin.path = xstrdup(origin->path);
 	image->worker = worker_share(worker);
-	image->functions = functions_create();
+	image->functions = function_set_create();
 	return image;
 }
 

@@ -3,7 +3,7 @@
 
 #include "model/module.h"
 #include "origin.h"
-#include "symbols.h"
+#include "symtab.h"
 #include "worker.h"
 
 enum image_kind { IMAGE_FILE, IMAGE_VDSO, IMAGE_KERNEL };
@@ -14,7 +14,7 @@ struct image {
 	struct origin origin;
 	struct worker *worker;
 	struct map *functions;
-	struct symbols symbols;
+	struct symtab symbols;
 	bool loading, loaded, readable;
 	unsigned failures;
 	bool used; // asked for a name since this was last cleared

@@ -1,7 +1,7 @@
 #include "jit.h"
 
 #include "demangle.h"
-#include "functions.h"
+#include "function_set.h"
 #include "jit_file.h"
 #include "jit_map.h"
 #include "kernel/kernel.h"
@@ -16,7 +16,7 @@ struct jit {
 	struct worker *worker;
 	struct map *functions;
 	struct jit_file file;
-	struct symbols symbols;
+	struct symtab symbols;
 	ARRAY(size_t) ages; // for each epoch that has been read, as jit_map_find() takes it
 	uint64_t epoch, first_epoch; // epochs before the first were dropped to save memory
 	uint64_t stamp, batch, checked_ns;
@@ -28,7 +28,7 @@ struct jit_job {
 	struct jit *jit;
 	struct jit_file file;
 	uint64_t epoch;
-	struct symbols symbols;
+	struct symtab symbols;
 	struct error problem;
 };
 
@@ -48,8 +48,8 @@ static void take_map(struct job *base)
 	AUTO(module) struct module *module = &job->jit->module;
 	struct jit *jit = job->jit;
 
-	if (symbols_bytes(&jit->symbols) > MAX_TABLE_BYTES) {
-		symbols_clear(&jit->symbols);
+	if (symtab_bytes(&jit->symbols) > MAX_TABLE_BYTES) {
+		symtab_clear(&jit->symbols);
 		jit->first_epoch = jit->ages.count;
 	}
 	jit->file = job->file;
@@ -118,16 +118,16 @@ void jit_retire(struct module *module)
 
 static const struct function *function_of(struct jit *jit, const struct symbol *symbol)
 {
-	const char *full_name = symbols_name(&jit->symbols, symbol);
+	const char *full_name = symtab_name(&jit->symbols, symbol);
 	AUTO_FREE char *name = NULL;
 	// A method that is compiled again, or listed again, is still one function.
 	uint64_t version = hash_string(full_name, 0) >> 1;
-	const struct function *known = functions_find(jit->functions, 0, version);
+	const struct function *known = function_set_find(jit->functions, 0, version);
 
 	if (known)
 		return known;
 	name = shorten_generated(full_name);
-	return functions_add(
+	return function_set_add(
 		jit->functions,
 		&(struct function){ &jit->module, .name = name, .full_name = full_name }, version);
 }
@@ -148,7 +148,7 @@ static const struct function *find_function(struct module *module, uint64_t offs
 		return NULL;
 	if (epoch < jit->ages.count && epoch >= jit->first_epoch)
 		symbol = jit_map_find(&jit->symbols, address, jit->ages.items[epoch]);
-	return symbol ? function_of(jit, symbol) : functions_standin(jit->functions, module);
+	return symbol ? function_of(jit, symbol) : function_set_standin(jit->functions, module);
 }
 
 static void destroy_jit(struct module *module)
@@ -156,7 +156,7 @@ static void destroy_jit(struct module *module)
 	struct jit *jit = (struct jit *)module;
 
 	cleanup_close(&jit->file.root);
-	symbols_clear(&jit->symbols);
+	symtab_clear(&jit->symbols);
 	map_destroy(jit->functions);
 	worker_release(jit->worker);
 	free(jit->ages.items);
@@ -171,6 +171,6 @@ struct module *jit_create(struct worker *worker, int pid, int64_t born)
 	jit_file_init(&jit->file, pid, born);
 	module_init(&jit->module, &ops, "[jit]", jit->file.path, false);
 	jit->worker = worker_share(worker);
-	jit->functions = functions_create();
+	jit->functions = function_set_create();
 	return &jit->module;
 }

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "foreign.h"
 #include "jit_map.h"
+#include "tasks/proc.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,12 +12,12 @@ enum { CHUNK_BYTES = 1 << 16, TAIL_BYTES = 256, CLOCK_SLACK_NS = 30000000 };
 
 void jit_file_init(struct jit_file *file, int pid, int64_t born)
 {
-	struct task_status status;
+	struct proc_stat status;
 
 	*file = (struct jit_file){ pid, -1, { .uid = geteuid(), .inner_pid = pid }, born };
 	task_identity_read(&file->owner, pid);
-	if (!born && task_status_read(&status, pid, 0))
-		file->born = wall_now_ns() - (int64_t)(status.age_seconds * 1e9);
+	if (!born && proc_read_stat(pid, 0, &status))
+		file->born = wall_now_ns() - (int64_t)(proc_boot_time_ns() - status.start_ns);
 	if (task_sees_other_files(pid))
 		file->root = foreign_root(pid);
 	snprintf(file->path, sizeof file->path, "/tmp/perf-%d.map", file->owner.inner_pid);
@@ -65,7 +66,7 @@ static uint64_t hash_tail(int fd, uint64_t position)
 
 // Returns how far it got. A line that was joined in its middle is skipped.
 static uint64_t read_lines(int fd, uint64_t position, uint64_t end, bool mid_line,
-			   struct symbols *symbols)
+			   struct symtab *symbols)
 {
 	AUTO_FREE char *chunk = xmalloc(CHUNK_BYTES);
 
@@ -85,7 +86,7 @@ static uint64_t read_lines(int fd, uint64_t position, uint64_t end, bool mid_lin
 	return position;
 }
 
-bool jit_file_read(struct jit_file *file, struct symbols *symbols, struct error *err)
+bool jit_file_read(struct jit_file *file, struct symtab *symbols, struct error *err)
 {
 	AUTO_CLOSE int root = open_root(file);
 	AUTO_CLOSE int fd = foreign_open(root, file->path, O_NOFOLLOW);
@@ -101,7 +102,7 @@ bool jit_file_read(struct jit_file *file, struct symbols *symbols, struct error 
 	file->position = read_lines(fd, too_long ? size - MAX_JIT_READ_BYTES : start, size,
 				    too_long, symbols);
 	file->tail_hash = hash_tail(fd, file->position);
-	symbols_sort(symbols);
+	symtab_sort(symbols);
 	return true;
 }
 

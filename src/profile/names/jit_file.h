@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "procfs.h"
-#include "symbols.h"
+#include "symtab.h"
 
 enum { MAX_JIT_READ_BYTES = 32 << 20 };
 
@@ -24,7 +24,7 @@ void jit_file_init(struct jit_file *file, int pid, int64_t born);
 uint64_t jit_file_stamp(const struct jit_file *file);
 
 // Reads the lines that are new into a sorted table; of too many, the last. May block.
-MUST_USE bool jit_file_read(struct jit_file *file, struct symbols *symbols, struct error *err);
+MUST_USE bool jit_file_read(struct jit_file *file, struct symtab *symbols, struct error *err);
 
 // Suggests the command with which this runtime writes a map.
 void jit_file_suggest(const struct jit_file *file, struct error *err);

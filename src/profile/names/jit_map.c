@@ -4,7 +4,7 @@
 
 enum { MAX_LINE_BYTES = 1024, MAX_CODE_BYTES = 16 << 20, MAX_LOOK_BACK = 2048 };
 
-static void parse_line(const char *text, size_t length, struct symbols *symbols)
+static void parse_line(const char *text, size_t length, struct symtab *symbols)
 {
 	char line[MAX_LINE_BYTES] = "", *size_at, *name;
 
@@ -17,11 +17,11 @@ static void parse_line(const char *text, size_t length, struct symbols *symbols)
 	name += strspn(name, " \t");
 	length = strcspn(name, "\r");
 	if (length > 0)
-		symbols_add_named(symbols, (struct symbol){ start, size, .rank = RANK_GLOBAL },
-				  name, length);
+		symtab_add_named(symbols, (struct symbol){ start, size, .rank = RANK_GLOBAL }, name,
+				 length);
 }
 
-size_t jit_map_parse(const char *text, size_t size, struct symbols *symbols)
+size_t jit_map_parse(const char *text, size_t size, struct symtab *symbols)
 {
 	size_t used = 0;
 
@@ -31,11 +31,11 @@ size_t jit_map_parse(const char *text, size_t size, struct symbols *symbols)
 	return used;
 }
 
-void jit_map_merge(struct symbols *symbols, struct symbols *later)
+void jit_map_merge(struct symtab *symbols, struct symtab *later)
 {
 	size_t old = symbols->all.count, new = later->all.count;
 	uint32_t text_at;
-	char *text = new ? symbols_extend_text(symbols, later->text.count, &text_at) : NULL;
+	char *text = new ? symtab_extend_text(symbols, later->text.count, &text_at) : NULL;
 
 	if (text) {
 		memcpy(text, later->text.items, later->text.count);
@@ -53,12 +53,12 @@ void jit_map_merge(struct symbols *symbols, struct symbols *later)
 				all[place] = later->all.items[--new];
 		}
 	}
-	symbols_clear(later);
+	symtab_clear(later);
 }
 
-const struct symbol *jit_map_find(const struct symbols *symbols, uint64_t address, size_t age)
+const struct symbol *jit_map_find(const struct symtab *symbols, uint64_t address, size_t age)
 {
-	size_t count = symbols_count_to(symbols, address);
+	size_t count = symtab_count_to(symbols, address);
 	const struct symbol *before = NULL, *after = NULL;
 
 	for (size_t back = 1; back <= MIN(count, MAX_LOOK_BACK); back++) {

@@ -15,7 +15,7 @@ static bool ends_text(const char *name)
 }
 
 // "ffffffffc0a01000 t xfs_iget\t[xfs]". False for code at address 0.
-static bool parse_line(char *line, struct symbols *symbols)
+static bool parse_line(char *line, struct symtab *symbols)
 {
 	char *at;
 	struct symbol symbol = { strtoull(line, &at, 16), LONGEST_FUNCTION, .open = true };
@@ -31,13 +31,13 @@ static bool parse_line(char *line, struct symbols *symbols)
 		*tab = strcmp(tab, "\t[bpf]") == 0 ? '\0' : ' ';
 	symbol.rank = at[1] == 'T' ? RANK_GLOBAL : RANK_LOCAL;
 	if (ends_text(name))
-		symbols_add(symbols, (struct symbol){ .start = symbol.start });
+		symtab_add(symbols, (struct symbol){ .start = symbol.start });
 	else if (strncmp(name, "__pfx_", 6) != 0 && *name != '$') // padding, and arm64's markers
-		symbols_add_named(symbols, symbol, name, strlen(name));
+		symtab_add_named(symbols, symbol, name, strlen(name));
 	return true;
 }
 
-bool kallsyms_parse(FILE *file, struct symbols *symbols)
+bool kallsyms_parse(FILE *file, struct symtab *symbols)
 {
 	char line[1024];
 	unsigned zeros = 0;
@@ -45,11 +45,11 @@ bool kallsyms_parse(FILE *file, struct symbols *symbols)
 	__fsetlocking(file, FSETLOCKING_BYCALLER);
 	while (zeros < ZEROS_WHEN_HIDDEN && fgets(line, sizeof line, file))
 		zeros += !parse_line(line, symbols);
-	symbols_finish(symbols);
+	symtab_finish(symbols);
 	return symbols->all.count > 0;
 }
 
-bool kallsyms_load(struct symbols *symbols, struct error *err)
+bool kallsyms_load(struct symtab *symbols, struct error *err)
 {
 	FILE *file = fopen("/proc/kallsyms", "re");
 	char buffer[1 << 15];

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/error.h"
-#include "symbols.h"
+#include "symtab.h"
 
 // Reads text in the format of /proc/kallsyms. False if its addresses are hidden.
-bool kallsyms_parse(FILE *file, struct symbols *symbols);
-MUST_USE bool kallsyms_load(struct symbols *symbols, struct error *err);
+bool kallsyms_parse(FILE *file, struct symtab *symbols);
+MUST_USE bool kallsyms_load(struct symtab *symbols, struct error *err);
 
 // Changes when a kernel module comes or goes.
 uint64_t kallsyms_fingerprint(void);

@@ -233,9 +233,9 @@ static bool file_stays(void *item, void *context)
 		image->module.references > 1 ? 0 : shelved->unmapped_intervals + 1;
 	if (shelved->unmapped_intervals > (crowded ? 0 : UNMAPPED_INTERVALS))
 		return false;
-	if (!image->used && library->table_bytes + symbols_bytes(&image->symbols) > MAX_TABLE_BYTES)
+	if (!image->used && library->table_bytes + symtab_bytes(&image->symbols) > MAX_TABLE_BYTES)
 		image_unload(image);
-	library->table_bytes += symbols_bytes(&image->symbols);
+	library->table_bytes += symtab_bytes(&image->symbols);
 	image->used = false;
 	return true;
 }

@@ -2,9 +2,7 @@
 
 #include "kernel/kernel.h"
 
-#include <inttypes.h>
 #include <sys/sysmacros.h>
-#include <time.h>
 
 // "55d0c1000-55d0c2000 r-xp 00002000 fe:01 1234   /usr/bin/cat"
 static void add_region(struct regions *regions, char *line)
@@ -47,37 +45,6 @@ void regions_clear(struct regions *regions)
 		free(region->path);
 	free(regions->items);
 	*regions = (struct regions){ 0 };
-}
-
-// The number in a line of fields that are parted by single spaces.
-static double field(const char *fields, int index)
-{
-	while (fields && index-- > 0)
-		fields = strchr(fields + 1, ' ');
-	return fields ? (double)strtoull(fields, NULL, 10) : 0;
-}
-
-bool task_status_read(struct task_status *out, int pid, int tid)
-{
-	enum { USER_TICKS = 11, KERNEL_TICKS = 12, START_TICKS = 19 }; // counted from the state
-	AUTO_FREE char *text = tid ? kernel_read("/proc/%d/task/%d/stat", pid, tid)
-				   : kernel_read("/proc/%d/stat", pid);
-	const char *name_end = text ? strrchr(text, ')') : NULL;
-	double tick = 1.0 / (double)sysconf(_SC_CLK_TCK);
-	struct timespec now;
-
-	if (!name_end || !name_end[1])
-		return false;
-
-	const char *fields = name_end + 1;
-	clock_gettime(CLOCK_BOOTTIME, &now);
-	*out = (struct task_status){
-		.running = fields[1] == 'R',
-		.cpu_seconds = (field(fields, USER_TICKS) + field(fields, KERNEL_TICKS)) * tick,
-		.age_seconds = (double)now.tv_sec + (double)now.tv_nsec / 1e9 -
-			       field(fields, START_TICKS) * tick,
-	};
-	return true;
 }
 
 // The last number on the line that begins with `key`.

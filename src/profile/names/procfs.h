@@ -22,14 +22,6 @@ struct regions {
 bool regions_read(struct regions *regions, int pid, int tid);
 void regions_clear(struct regions *regions);
 
-struct task_status {
-	bool running;
-	double cpu_seconds, age_seconds;
-};
-
-// Of one thread or, with a tid of 0, of the whole process.
-bool task_status_read(struct task_status *out, int pid, int tid);
-
 struct task_identity {
 	char name[16];
 	uid_t uid; // the ones that it opens files with

@@ -1,9 +1,8 @@
 #include "targets.h"
 
-#include "kernel/kernel.h"
+#include "tasks/proc.h"
 
 #include <errno.h>
-#include <math.h>
 #include <sys/stat.h>
 
 enum {
@@ -43,11 +42,14 @@ static void sort_candidates(struct candidates *candidates)
 // Without an interval to go by: running now counts most, then CPU time over the task's life.
 static double guess_urgency(int pid, int tid)
 {
-	struct task_status status;
+	struct proc_stat status;
 
-	if (!task_status_read(&status, pid, tid))
+	if (!proc_read_stat(pid, tid, &status))
 		return 0;
-	return status.running + status.cpu_seconds / fmax(status.age_seconds, 0.01);
+
+	uint64_t age_ns = proc_boot_time_ns() - status.start_ns + proc_tick_ns();
+	return status.runnable +
+	       (double)(status.own.user_ns + status.own.kernel_ns) / (double)age_ns;
 }
 
 static void watch_thread(struct targets *targets, const struct candidate *thread)
@@ -68,27 +70,25 @@ static void watch_thread(struct targets *targets, const struct candidate *thread
 
 static void watch_process(struct targets *targets, const struct candidate *process)
 {
-	char **names = kernel_list("/proc/%d/task", process->pid);
-	size_t count = countargv(names), room = probes_room(targets->probes);
+	size_t room = probes_room(targets->probes);
 	struct candidates threads = { 0 };
+	struct pids tids = { 0 };
 
 	room = process->asked_for ? room : MIN(room, NEW_THREADS_PER_INTERVAL);
-	for (size_t i = 0; i < count; i++) {
-		int tid = (int)strtol(names[i], NULL, 10);
-
-		if (!probes_find_watch(targets->probes, tid))
-			*ARRAY_ADD(&threads) =
-				(struct candidate){ process->pid, tid,
-						    count > room ? guess_urgency(process->pid, tid)
-								 : 0,
-						    process->asked_for };
-	}
+	proc_list(process->pid, &tids);
+	FOR_EACH (tid, &tids)
+		if (!probes_find_watch(targets->probes, *tid))
+			*ARRAY_ADD(&threads) = (struct candidate){
+				process->pid, *tid,
+				tids.count > room ? guess_urgency(process->pid, *tid) : 0,
+				process->asked_for
+			};
 	sort_candidates(&threads);
 	for (size_t i = 0; i < threads.count; i++)
 		if (i < room || threads.items[i].urgency >= 1)
 			watch_thread(targets, &threads.items[i]);
 	free(threads.items);
-	freeargv(names);
+	free(tids.items);
 }
 
 static void watch_if_new(struct targets *targets, int *last_pid, int pid)
@@ -106,18 +106,17 @@ static void follow_request(struct targets *targets, const struct request *reques
 
 static void find_own_processes(struct candidates *found)
 {
-	char **names = kernel_list("/proc");
+	struct pids pids = { 0 };
 
-	for (char **name = names; name && *name; name++) {
-		AUTO_FREE char *path = xasprintf("/proc/%s", *name);
-		int pid = (int)strtol(*name, NULL, 10);
+	proc_list(0, &pids);
+	FOR_EACH (pid, &pids) {
+		AUTO_FREE char *path = xasprintf("/proc/%d", *pid);
 		struct stat status;
 
-		if (pid > 0 && pid != getpid() && stat(path, &status) == 0 &&
-		    status.st_uid == geteuid())
-			*ARRAY_ADD(found) = (struct candidate){ pid, 0, guess_urgency(pid, 0) };
+		if (*pid != getpid() && stat(path, &status) == 0 && status.st_uid == geteuid())
+			*ARRAY_ADD(found) = (struct candidate){ *pid, 0, guess_urgency(*pid, 0) };
 	}
-	freeargv(names);
+	free(pids.items);
 }
 
 void targets_choose_first(struct targets *targets, const struct request *request)

@@ -20,31 +20,31 @@ struct symbol {
 };
 
 // All zeros is empty.
-struct symbols {
+struct symtab {
 	ARRAY(struct symbol) all;
 	ARRAY(char) text;
 };
 
-void symbols_clear(struct symbols *symbols);
-size_t symbols_bytes(const struct symbols *symbols);
+void symtab_clear(struct symtab *symbols);
+size_t symtab_bytes(const struct symtab *symbols);
 
 // Room for `size` more bytes of text with a NUL after them, at *at. NULL past the limit.
-char *symbols_extend_text(struct symbols *symbols, size_t size, uint32_t *at);
+char *symtab_extend_text(struct symtab *symbols, size_t size, uint32_t *at);
 // Each is false past the limit. The second copies the name, which need not end in a NUL.
-bool symbols_add(struct symbols *symbols, struct symbol symbol);
-bool symbols_add_named(struct symbols *symbols, struct symbol symbol, const char *name,
-		       size_t length);
+bool symtab_add(struct symtab *symbols, struct symbol symbol);
+bool symtab_add_named(struct symtab *symbols, struct symbol symbol, const char *name,
+		      size_t length);
 
 // Sorts, keeps the best of those that start together, and settles open sizes.
-void symbols_finish(struct symbols *symbols);
-void symbols_sort(struct symbols *symbols);
+void symtab_finish(struct symtab *symbols);
+void symtab_sort(struct symtab *symbols);
 
 // How many symbols start at or before `offset`.
-size_t symbols_count_to(const struct symbols *symbols, uint64_t offset);
+size_t symtab_count_to(const struct symtab *symbols, uint64_t offset);
 // The innermost symbol that covers `offset`, or NULL.
-const struct symbol *symbols_find(const struct symbols *symbols, uint64_t offset);
+const struct symbol *symtab_find(const struct symtab *symbols, uint64_t offset);
 // NULL for code that has bounds but no name.
-const char *symbols_name(const struct symbols *symbols, const struct symbol *symbol);
+const char *symtab_name(const struct symtab *symbols, const struct symbol *symbol);
 
 static inline bool symbol_covers(const struct symbol *symbol, uint64_t offset)
 {

@@ -1,4 +1,4 @@
-#include "functions.h"
+#include "function_set.h"
 
 #include "base/text.h"
 
@@ -19,12 +19,13 @@ static void free_kept(void *item)
 	free(kept);
 }
 
-struct map *functions_create(void)
+struct map *function_set_create(void)
 {
 	return map_create(MAP_PAIR, free_kept);
 }
 
-const struct function *functions_find(const struct map *functions, uint64_t start, uint64_t version)
+const struct function *function_set_find(const struct map *functions, uint64_t start,
+					 uint64_t version)
 {
 	const struct kept *kept = map_find(functions, (uint64_t[]){ start, version });
 
@@ -43,17 +44,17 @@ static const struct function *keep(struct map *functions, const struct function 
 	return &kept->function;
 }
 
-const struct function *functions_add(struct map *functions, const struct function *function,
-				     uint64_t version)
+const struct function *function_set_add(struct map *functions, const struct function *function,
+					uint64_t version)
 {
 	if (map_count(functions) >= MAX_FUNCTIONS)
-		return functions_standin(functions, function->module);
+		return function_set_standin(functions, function->module);
 	return keep(functions, function, version);
 }
 
-const struct function *functions_standin(struct map *functions, struct module *module)
+const struct function *function_set_standin(struct map *functions, struct module *module)
 {
-	const struct function *known = functions_find(functions, 0, STANDIN_VERSION);
+	const struct function *known = function_set_find(functions, 0, STANDIN_VERSION);
 
 	if (known)
 		return known;

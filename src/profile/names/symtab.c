@@ -1,20 +1,20 @@
-#include "symbols.h"
+#include "symtab.h"
 
 enum { MAX_NESTING = 8 };
 
-void symbols_clear(struct symbols *symbols)
+void symtab_clear(struct symtab *symbols)
 {
 	free(symbols->all.items);
 	free(symbols->text.items);
-	*symbols = (struct symbols){ 0 };
+	*symbols = (struct symtab){ 0 };
 }
 
-size_t symbols_bytes(const struct symbols *symbols)
+size_t symtab_bytes(const struct symtab *symbols)
 {
 	return symbols->all.count * sizeof(struct symbol) + symbols->text.count;
 }
 
-char *symbols_extend_text(struct symbols *symbols, size_t size, uint32_t *at)
+char *symtab_extend_text(struct symtab *symbols, size_t size, uint32_t *at)
 {
 	size_t used = symbols->text.count;
 
@@ -30,7 +30,7 @@ char *symbols_extend_text(struct symbols *symbols, size_t size, uint32_t *at)
 	return symbols->text.items + used;
 }
 
-bool symbols_add(struct symbols *symbols, struct symbol symbol)
+bool symtab_add(struct symtab *symbols, struct symbol symbol)
 {
 	if (symbols->all.count >= MAX_SYMBOLS)
 		return false;
@@ -38,20 +38,19 @@ bool symbols_add(struct symbols *symbols, struct symbol symbol)
 	return true;
 }
 
-bool symbols_add_named(struct symbols *symbols, struct symbol symbol, const char *name,
-		       size_t length)
+bool symtab_add_named(struct symtab *symbols, struct symbol symbol, const char *name, size_t length)
 {
 	uint32_t at;
-	char *text = symbols_extend_text(symbols, length, &at);
+	char *text = symtab_extend_text(symbols, length, &at);
 
 	if (!text)
 		return false;
 	memcpy(text, name, length);
 	symbol.name = at;
-	return symbols_add(symbols, symbol);
+	return symtab_add(symbols, symbol);
 }
 
-const char *symbols_name(const struct symbols *symbols, const struct symbol *symbol)
+const char *symtab_name(const struct symtab *symbols, const struct symbol *symbol)
 {
 	return symbol->rank == RANK_NAMELESS ? NULL : symbols->text.items + symbol->name;
 }
@@ -65,7 +64,7 @@ static int compare_starts(const void *first, const void *second)
 	return (int)a->name - (int)b->name;
 }
 
-void symbols_sort(struct symbols *symbols)
+void symtab_sort(struct symtab *symbols)
 {
 	for (size_t i = 1; i < symbols->all.count; i++) {
 		if (symbols->all.items[i - 1].start > symbols->all.items[i].start) {
@@ -77,7 +76,7 @@ void symbols_sort(struct symbols *symbols)
 }
 
 // Of the aliases malloc, __libc_malloc and __GI___libc_malloc, people know the first.
-static bool has_better_name(const struct symbols *symbols, const struct symbol *a,
+static bool has_better_name(const struct symtab *symbols, const struct symbol *a,
 			    const struct symbol *b)
 {
 	if (a->rank != b->rank && MIN(a->rank, b->rank) <= RANK_LABEL)
@@ -85,7 +84,7 @@ static bool has_better_name(const struct symbols *symbols, const struct symbol *
 	if (a->rank == RANK_NAMELESS)
 		return false;
 
-	const char *name = symbols_name(symbols, a), *other = symbols_name(symbols, b);
+	const char *name = symtab_name(symbols, a), *other = symtab_name(symbols, b);
 	size_t underscores = strspn(name, "_"), others = strspn(other, "_");
 
 	// A name with a single @ is an old version, kept for programs that were linked long ago.
@@ -94,7 +93,7 @@ static bool has_better_name(const struct symbols *symbols, const struct symbol *
 	return underscores != others ? underscores < others : a->rank > b->rank;
 }
 
-static void merge_alias(const struct symbols *symbols, struct symbol *kept,
+static void merge_alias(const struct symtab *symbols, struct symbol *kept,
 			const struct symbol *alias)
 {
 	bool better = has_better_name(symbols, alias, kept);
@@ -117,11 +116,11 @@ static bool is_part_of(const struct symbol *outer, const struct symbol *symbol)
 	       symbol->rank <= RANK_LABEL;
 }
 
-void symbols_finish(struct symbols *symbols)
+void symtab_finish(struct symtab *symbols)
 {
 	struct symbol *last = NULL;
 
-	symbols_sort(symbols);
+	symtab_sort(symbols);
 	FOR_EACH (symbol, &symbols->all) {
 		if (last && last->start == symbol->start) {
 			merge_alias(symbols, last, symbol);
@@ -138,7 +137,7 @@ void symbols_finish(struct symbols *symbols)
 	symbols->all.items = xrealloc(symbols->all.items, symbols->all.count * sizeof *last);
 }
 
-size_t symbols_count_to(const struct symbols *symbols, uint64_t offset)
+size_t symtab_count_to(const struct symtab *symbols, uint64_t offset)
 {
 	size_t low = 0, high = symbols->all.count;
 
@@ -153,9 +152,9 @@ size_t symbols_count_to(const struct symbols *symbols, uint64_t offset)
 	return low;
 }
 
-const struct symbol *symbols_find(const struct symbols *symbols, uint64_t offset)
+const struct symbol *symtab_find(const struct symtab *symbols, uint64_t offset)
 {
-	size_t count = symbols_count_to(symbols, offset);
+	size_t count = symtab_count_to(symbols, offset);
 
 	for (size_t back = 1; back <= MIN(count, MAX_NESTING); back++)
 		if (symbol_covers(&symbols->all.items[count - back], offset))

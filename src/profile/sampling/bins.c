@@ -1,8 +1,8 @@
-#include "tally.h"
+#include "bins.h"
 
 #include "base/map.h"
 
-enum { MAX_TALLY_BYTES = 32 << 20, ANY_CPU = -1 };
+enum { MAX_BINS_BYTES = 32 << 20, ANY_CPU = -1 };
 
 struct entry {
 	int32_t pid, tid;
@@ -14,7 +14,7 @@ struct entry {
 	struct frame frames[];
 };
 
-struct tally {
+struct bins {
 	struct map *entries;
 	size_t bytes;
 };
@@ -27,29 +27,29 @@ static void free_entry(void *item)
 	free(entry);
 }
 
-struct tally *tally_create(void)
+struct bins *bins_create(void)
 {
-	struct tally *tally = NEW(struct tally);
+	struct bins *bins = NEW(struct bins);
 
-	tally->entries = map_create(MAP_TRIPLE, free_entry);
-	return tally;
+	bins->entries = map_create(MAP_TRIPLE, free_entry);
+	return bins;
 }
 
-void tally_destroy(struct tally *tally)
+void bins_destroy(struct bins *bins)
 {
-	if (tally)
-		map_destroy(tally->entries);
-	free(tally);
+	if (bins)
+		map_destroy(bins->entries);
+	free(bins);
 }
 
-void tally_clear(struct tally *tally)
+void bins_clear(struct bins *bins)
 {
-	map_clear(tally->entries);
-	tally->bytes = 0;
+	map_clear(bins->entries);
+	bins->bytes = 0;
 }
 
-bool tally_add(struct tally *tally, const struct ring_record *sample, unsigned event,
-	       const struct stack *stack, bool in_command)
+bool bins_add(struct bins *bins, const struct ring_record *sample, unsigned event,
+	      const struct stack *stack, bool in_command)
 {
 	size_t frame_bytes = stack->depth * sizeof *stack->frames;
 	struct entry key = {
@@ -62,17 +62,17 @@ bool tally_add(struct tally *tally, const struct ring_record *sample, unsigned e
 		.cut = stack->cut,
 		.in_command = in_command,
 	};
-	struct entry *entry = map_find(tally->entries, &key);
+	struct entry *entry = map_find(bins->entries, &key);
 
-	if (entry || tally->bytes > MAX_TALLY_BYTES) {
+	if (entry || bins->bytes > MAX_BINS_BYTES) {
 		stack_release(stack->frames, stack->depth);
 		if (!entry)
 			return false;
 	} else {
 		entry = xmemdup(&key, sizeof key, sizeof key + frame_bytes);
 		memcpy(entry->frames, stack->frames, frame_bytes);
-		map_add(tally->entries, entry);
-		tally->bytes += sizeof key + frame_bytes;
+		map_add(bins->entries, entry);
+		bins->bytes += sizeof key + frame_bytes;
 	}
 	entry->count++;
 	entry->weight += sample->sample.period;
@@ -176,15 +176,15 @@ static bool file_entry(void *item, void *context)
 	return true;
 }
 
-void tally_file(struct tally *tally, struct snapshot *snapshot, int command_pid, bool everything)
+void bins_file(struct bins *bins, struct snapshot *snapshot, int command_pid, bool everything)
 {
-	if (map_count(tally->entries) == 0)
+	if (map_count(bins->entries) == 0)
 		return;
 
 	AUTO(map) struct map *routes = map_create(MAP_PAIR, free);
 	struct filing filing = { snapshot, routes, command_pid, everything };
 
 	index_records(&filing);
-	map_retain(tally->entries, file_entry, &filing);
-	tally_clear(tally);
+	map_retain(bins->entries, file_entry, &filing);
+	bins_clear(bins);
 }
