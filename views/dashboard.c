@@ -57,8 +57,7 @@ void dashboard_destroy(struct dashboard *dashboard)
 	if (!dashboard)
 		return;
 	tabs_close(dashboard);
-	sheet_clear(&dashboard->machine);
-	trend_clear(&dashboard->machine_trend);
+	headlines_forget(dashboard);
 	feed_clear(&dashboard->feed);
 	held_request_set(&dashboard->asked, &(struct request){ 0 });
 	held_request_set(&dashboard->granted, &(struct request){ 0 });

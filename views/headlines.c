@@ -65,15 +65,32 @@ static void share_spare_width(struct strip *strip, int count, int width)
 		strip->pieces[i].width += each - (i < first ? LEAST_SPARKLINE : 0);
 }
 
-void headlines_draw(struct dashboard *dashboard, struct area line)
+// Most changes, such as a sort or a filter, leave the machine's row as it is.
+static const struct sheet *machine_sheet(struct dashboard *dashboard)
 {
 	struct sheet *machine = &dashboard->machine;
+	const struct feed *feed = &dashboard->feed;
+	const struct snapshot *shown =
+		dashboard->totals ? feed_total(feed, TOTAL_OF_ALL) : feed_at(feed, 0);
+
+	if (!machine->table || machine->table->snapshot != shown)
+		sheet_update(machine, dashboard, NULL, machine_query(dashboard));
+	return machine;
+}
+
+void headlines_forget(struct dashboard *dashboard)
+{
+	sheet_clear(&dashboard->machine);
+	dashboard->machine = (struct sheet){ 0 };
+	trend_clear(&dashboard->machine_trend);
+}
+
+void headlines_draw(struct dashboard *dashboard, struct area line)
+{
+	const struct sheet *machine = machine_sheet(dashboard);
+	const struct schema *schema = machine->table->snapshot->schema;
 	size_t metrics[MOST_HEADLINES], count = 0;
 	struct strip strip = { 0 };
-
-	sheet_update(machine, dashboard, NULL, machine_query(dashboard));
-
-	const struct schema *schema = machine->table->snapshot->schema;
 
 	for (size_t i = 0; i < schema->metrics.count && count < MOST_HEADLINES; i++) {
 		const struct metric *metric = &schema->metrics.items[i];

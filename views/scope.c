@@ -8,7 +8,7 @@ void scope_set(struct dashboard *dashboard, const char *user, const char *cgroup
 	string_set(&dashboard->cgroup, cgroup);
 	dashboard->selection.user = dashboard->user;
 	dashboard->selection.cgroup = dashboard->cgroup;
-	trend_clear(&dashboard->machine_trend);
+	headlines_forget(dashboard);
 	dashboard_changed(dashboard);
 }
 

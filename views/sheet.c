@@ -90,7 +90,7 @@ void sheet_update(struct sheet *sheet, struct dashboard *dashboard, const struct
 	drop_tables(sheet);
 	sheet->table = build_what_fits(snapshot ? snapshot : feed_at(feed, 0), &query);
 	sheet->sorted = sheet->order && sheet->order->sort && query.sort;
-	if (feed->baseline && !sheet->totals)
+	if (feed->baseline && !sheet->totals && sheet->order)
 		build_baseline(sheet, feed->baseline, query);
 	find_selection(sheet);
 	if (sheet->order)

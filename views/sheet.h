@@ -10,7 +10,7 @@ struct order {
 	bool reverse;
 };
 
-// Zeros are ready for use, once `order` is set.
+// Zeros are ready for use. One with no `order` has values but no columns, and cannot be drawn.
 struct sheet {
 	struct dashboard *dashboard;
 	struct order *order;
