@@ -70,7 +70,8 @@ static unsigned column_of(const char *event, size_t length, char *const names[],
 {
 	unsigned column = 0;
 
-	while (column < count && (strncmp(names[column], event, length) || names[column][length]))
+	while (column < count &&
+	       (strncmp(names[column], event, length) != 0 || names[column][length]))
 		column++;
 	return column;
 }

@@ -1,5 +1,6 @@
 #include "simulate_functions.h"
 
+#include "../profile/names/demangle.h"
 #include "base/text.h"
 
 enum { MAX_KEPT_MODULES = 1024 };
@@ -77,16 +78,20 @@ static struct module *module_at(struct map *modules, const char *path)
 	return kept->module;
 }
 
-// callgrind calls a function that has no symbol by its offset, and keeps a symbol's version.
-static uint64_t offset_of(struct module *module, const char *name)
+// callgrind calls a function that has no symbol by its offset.
+static uint64_t offset_of(struct module *module, const char *symbol)
 {
-	AUTO_FREE char *full = NULL;
+	if (strncmp(symbol, "0x", 2) == 0) {
+		AUTO_FREE char *name =
+			xasprintf("%s+0x%llx", module->name, strtoull(symbol, NULL, 16));
 
-	if (strncmp(name, "0x", 2) == 0)
-		full = xasprintf("%s+0x%llx", module->name, strtoull(name, NULL, 16));
-	else
-		full = xstrndup(name, strcspn(name, "@"));
-	return named_module_offset(module, full, full, 0);
+		return named_module_offset(module, name, name, 0);
+	}
+
+	AUTO_FREE char *name = demangle_short(symbol);
+	AUTO_FREE char *full_name = demangle_full(symbol);
+
+	return named_module_offset(module, name, full_name, 0);
 }
 
 static void free_function(void *item)

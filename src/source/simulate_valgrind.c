@@ -22,6 +22,7 @@ static const char *const options[] = {
 	"--vgdb=no",
 	// Each function appears under its own plain name.
 	"--compress-strings=no",
+	"--demangle=no",
 	"--separate-recs=1",
 	"--show-below-main=yes",
 	// Several dumps a second.
