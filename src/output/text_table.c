@@ -143,6 +143,8 @@ static void add_function(struct grid *grid, const struct sampling *sampling,
 	grid_add(grid, ALIGN_LEFT, entry->module->name);
 	grid_printf(grid, ALIGN_LEFT, "%ju %s", (uintmax_t)entry->samples[0],
 		    entry->samples[0] == 1 ? "sample" : "samples");
+	if (entry->module->note && *entry_name(entry) == '[')
+		grid_add(grid, ALIGN_LEFT, entry->module->note);
 	grid_end_line(grid);
 }
 

@@ -114,3 +114,33 @@ void elf_add_plt_entries(const struct elf_file *file, struct symtab *symbols)
 		if (elf_file_section(file, relocations[i], &section))
 			elf_file_visit(file, &section, sizeof(Elf64_Rela), name_stub, &naming);
 }
+
+// The offset that a function of one jump leads to, after an endbr64 or a bti; else 0.
+static uint64_t jump_target(const struct elf_file *file, const struct symbol *symbol)
+{
+	uint64_t end = symbol->start + symbol->size;
+	struct __attribute__((packed)) {
+		uint8_t opcode;
+		int32_t word;
+	} last;
+
+	if (symbol->size > sizeof last + 4 ||
+	    !read_exactly(file->fd, &last, sizeof last, end - sizeof last))
+		return 0;
+	if (file->header.e_machine == EM_AARCH64 && (uint32_t)last.word >> 26 == 5)
+		return end - 4 + ((int32_t)((uint32_t)last.word << 6) >> 4);
+	return file->header.e_machine == EM_X86_64 && last.opcode == 0xe9 ? end + last.word : 0;
+}
+
+void elf_name_jump_targets(const struct elf_file *file, struct symtab *symbols)
+{
+	FOR_EACH (symbol, &symbols->all) {
+		struct symbol *target =
+			(struct symbol *)symtab_find(symbols, jump_target(file, symbol));
+
+		if (target && target->rank == RANK_NAMELESS) {
+			target->name = symbol->name;
+			target->rank = symbol->rank;
+		}
+	}
+}

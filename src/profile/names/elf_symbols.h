@@ -9,6 +9,9 @@
 bool elf_symbols_load(const struct elf_file *file, int root, const char *path,
 		      struct symtab *symbols);
 
-// The parts of that.
+// Where an exported function is a mere jump to nameless code, as in the vdso, gives that its name.
+void elf_name_jump_targets(const struct elf_file *file, struct symtab *symbols);
+
+// The parts of loading.
 void elf_add_unwind_bounds(const struct elf_file *file, struct symtab *symbols);
 void elf_add_plt_entries(const struct elf_file *file, struct symtab *symbols);

@@ -76,8 +76,11 @@ static void load_table(struct job *base)
 	}
 	AUTO(elf_file) struct elf_file *file = open_elf(job, &root);
 	job->readable = file;
-	if (file && !elf_symbols_load(file, root, job->origin.path, &job->symbols) &&
-	    job->kind == IMAGE_FILE) {
+	if (!file || elf_symbols_load(file, root, job->origin.path, &job->symbols))
+		return;
+	if (job->kind == IMAGE_VDSO) {
+		elf_name_jump_targets(file, &job->symbols);
+	} else {
 		fail(&job->problem, 0, "%s is stripped", lbasename(job->origin.path));
 		error_suggest(&job->problem, "install its debug symbols to name all its functions");
 	}

@@ -1,5 +1,7 @@
 #include "symtab.h"
 
+#include <ctype.h>
+
 enum { MAX_NESTING = 8 };
 
 void symtab_clear(struct symtab *symbols)
@@ -75,6 +77,14 @@ void symtab_sort(struct symtab *symbols)
 	}
 }
 
+// "cfree@GLIBC_2.2.5" is kept only for programs that were linked long ago.
+static bool is_old_version(const char *name)
+{
+	const char *at = strchr(name, '@');
+
+	return at && isupper((unsigned char)at[1]);
+}
+
 // Of the aliases malloc, __libc_malloc and __GI___libc_malloc, people know the first.
 static bool has_better_name(const struct symtab *symbols, const struct symbol *a,
 			    const struct symbol *b)
@@ -87,9 +97,8 @@ static bool has_better_name(const struct symtab *symbols, const struct symbol *a
 	const char *name = symtab_name(symbols, a), *other = symtab_name(symbols, b);
 	size_t underscores = strspn(name, "_"), others = strspn(other, "_");
 
-	// A name with a single @ is an old version, kept for programs that were linked long ago.
-	if (!strchr(name, '@') != !strchr(other, '@') && underscores == others)
-		return strchr(name, '@') ? strstr(name, "@@") != NULL : !strstr(other, "@@");
+	if (underscores == others && is_old_version(name) != is_old_version(other))
+		return is_old_version(other);
 	return underscores != others ? underscores < others : a->rank > b->rank;
 }
 
