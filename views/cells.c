@@ -184,18 +184,16 @@ void name_draw(struct area cell, const struct sheet *sheet, const struct row *ro
 {
 	const struct table *table = sheet->table;
 	const struct process *process = row->process;
-	bool task = table->by <= BY_THREAD, standin = process && process_is_standin(process);
+	bool task = table->by <= BY_THREAD, standin = process_is_standin(process);
 	char label[128];
 	const char *name = plain_name(table, row, label, sizeof label);
-	enum style style = standin && table->by != BY_SYSTEM	     ? STYLE_DIM
-			   : task && process->kind == PROCESS_KERNEL ? STYLE_KERNEL
-								     : STYLE_STRONG;
+	enum style style = task && process->kind == PROCESS_KERNEL ? STYLE_KERNEL : STYLE_STRONG;
 
 	if (task && sheet->dashboard->preferences.command_lines && !sheet->own_threads &&
 	    !row->folded && *process->command_line)
 		name = process->command_line;
 	branches_draw(&cell, row);
-	area_put_left(&cell, MIN(cell.width, text_width(name)), style, name);
+	area_put_left(&cell, MIN(cell.width, text_width(name)), standin ? STYLE_DIM : style, name);
 	if (row->exited && table->by <= BY_COMMAND)
 		exit_draw(cell, row, row->depth > 0 || sheet->own_threads);
 	else if (table->by == BY_THREAD && !sheet->own_threads && !standin)

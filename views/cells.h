@@ -13,7 +13,7 @@ bool metric_is_load(const struct metric *metric);
 // The least that the top of its chart stands for, so that a harmless value looks small; or 0.
 double metric_scale(const struct metric *metric);
 
-// The name of a row, with its place in a tree and the parent of exited processes.
+// The name of a row of tasks, with its place in a tree and the parent of exited processes.
 void name_draw(struct area cell, const struct sheet *sheet, const struct row *row);
 // "0.4s", "12s", "3m05s", "2h10m". Returns `out`.
 const char *duration_format(double seconds, char out[VALUE_TEXT_SIZE]);

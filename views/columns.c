@@ -144,6 +144,9 @@ static void add_metrics(struct columns *columns, const struct sheet *sheet)
 	const struct schema *schema = columns->schema;
 	int sorted = sheet->order->sort ? schema_find_metric(schema, sheet->order->sort) : -1;
 
+	if (sheet->totals)
+		add(columns, (struct column){ COLUMN_TIME, "TIME", facts[BUILTIN_CPU_NS].name, true,
+					      PRIORITY_FUNCTION - 1, ROOMY_NUMBER });
 	for (size_t i = 0; i < schema->metrics.count; i++) {
 		const struct metric *metric = &schema->metrics.items[i];
 

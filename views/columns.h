@@ -13,6 +13,7 @@ enum column_kind {
 	COLUMN_USER,
 	COLUMN_MEMBERS, // the processes or CPUs in a row
 	COLUMN_CORE_KIND,
+	COLUMN_TIME, // on a CPU; with running totals
 	COLUMN_METRIC,
 	COLUMN_BAR,
 	COLUMN_HINT,

@@ -37,12 +37,16 @@ static void add_scope(struct strip *strip, const struct dashboard *dashboard)
 
 static void add_costs(struct strip *strip, const struct snapshot *snapshot)
 {
-	double percent = snapshot && snapshot->interval_ns ? 100.0 / snapshot->interval_ns : 0;
+	if (!snapshot || snapshot->interval_ns == 0)
+		return;
 
-	if (percent > 0 && snapshot->read_cost_ns * percent >= 0.05)
-		strip_add(strip, -2, STYLE_DIM, "reads ~%.1f%%", snapshot->read_cost_ns * percent);
-	if (percent > 0 && snapshot->own_cpu_ns > 0)
-		strip_add(strip, -1, STYLE_DIM, "self %.1f%%", snapshot->own_cpu_ns * percent);
+	double reads = 100.0 * snapshot->read_cost_ns / snapshot->interval_ns;
+
+	if (reads >= 0.05)
+		strip_add(strip, -2, STYLE_DIM, "reads ~%.1f%%", reads);
+	if (snapshot->own_cpu_ns > 0)
+		strip_add(strip, -1, STYLE_DIM, "self %.1f%%",
+			  100.0 * snapshot->own_cpu_ns / snapshot->interval_ns);
 }
 
 static int tabs_width(const struct dashboard *dashboard)
@@ -145,7 +149,7 @@ static void draw_keys(struct dashboard *dashboard, struct area line)
 	keys_draw_bar(&line, bar.keys);
 }
 
-// A long message covers the bottom of the view, so that its remedy can be read.
+// It covers the bottom of the view, with as many lines as its remedy needs.
 static void draw_message(const struct dashboard *dashboard, struct area area)
 {
 	int height = MIN(wrap_height(dashboard->message, area.width), MOST_MESSAGE_LINES);
@@ -188,9 +192,8 @@ void dashboard_draw(struct dashboard *dashboard, struct canvas *canvas)
 	draw_views(dashboard, body);
 	if (prompt)
 		editor_draw(&dashboard->typing.editor, bottom, prompt);
-	else if (!dashboard->message)
+	else
 		draw_keys(dashboard, bottom);
-	body.height += prompt ? 0 : bottom.height;
 	if (dashboard->message && !area_is_empty(body))
 		draw_message(dashboard, body);
 }

@@ -28,7 +28,7 @@ static struct profile *profile_of(struct sheet *sheet, struct profile_query *que
 
 static enum style style_of(const struct profile_entry *entry)
 {
-	if (entry->process)
+	if (!entry->module)
 		return STYLE_STRONG;
 	return !entry->function ? STYLE_DIM : entry->module->kernel ? STYLE_KERNEL : STYLE_TEXT;
 }
@@ -43,9 +43,10 @@ static const char *name_of(const struct profile_entry *entry)
 // NULL if the name has said it already, as "libz.so+0x1a40" and "[kernel]" do.
 static const char *module_of(const struct profile_entry *entry)
 {
-	const char *module = entry->module->name;
+	const char *module = entry->module ? entry->module->name : NULL;
 
-	if (!entry->function || strncmp(entry->function->name, module, strlen(module)) != 0)
+	if (!module || !entry->function ||
+	    strncmp(entry->function->name, module, strlen(module)) != 0)
 		return module;
 
 	char next = entry->function->name[strlen(module)];

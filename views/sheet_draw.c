@@ -40,6 +40,18 @@ static void draw_core_kind(struct area cell, struct sheet *sheet, const struct c
 			      schema->kinds.items[row->cpu->kind].name);
 }
 
+static void draw_time(struct area cell, struct sheet *sheet, const struct column *column,
+		      const struct row *row)
+{
+	struct value seconds = row_fact(sheet->table, row, BUILTIN_CPU_NS);
+	char text[VALUE_TEXT_SIZE];
+
+	(void)column;
+	area_put_right(&cell, cell.width, seconds.missing ? STYLE_DIM : STYLE_TEXT,
+		       seconds.missing ? value_format(seconds, 0, cell.width, text)
+				       : duration_format(seconds.number, text));
+}
+
 static void draw_bar(struct area cell, struct sheet *sheet, const struct column *column,
 		     const struct row *row)
 {
@@ -82,7 +94,10 @@ static void draw_name(struct area cell, struct sheet *sheet, const struct column
 		      const struct row *row)
 {
 	(void)column;
-	name_draw(cell, sheet, row);
+	if (sheet->table->by == BY_SYSTEM)
+		area_put(&cell, STYLE_STRONG, row->name);
+	else
+		name_draw(cell, sheet, row);
 }
 
 static void draw_function(struct area cell, struct sheet *sheet, const struct column *column,
@@ -97,7 +112,7 @@ static cell_drawer *const drawers[COLUMN_KIND_COUNT] = {
 	[COLUMN_MEMBERS] = draw_number,	   [COLUMN_CORE_KIND] = draw_core_kind,
 	[COLUMN_METRIC] = draw_metric,	   [COLUMN_BAR] = draw_bar,
 	[COLUMN_HINT] = draw_hint,	   [COLUMN_NAME] = draw_name,
-	[COLUMN_FUNCTION] = draw_function,
+	[COLUMN_FUNCTION] = draw_function, [COLUMN_TIME] = draw_time,
 };
 
 // A column's last cell parts it from the next. A metric has its mark there.
@@ -116,7 +131,8 @@ static void draw_row(struct area line, struct sheet *sheet, const struct row *ro
 
 		if (column->width == 0)
 			continue;
-		if (offline && column->kind >= COLUMN_METRIC) {
+		if (offline && column->kind >= COLUMN_TIME) {
+			cell = area_part(line, column->x + 1, 0, line.width, 1);
 			area_put(&cell, STYLE_DIM, "offline");
 			return;
 		}
@@ -127,7 +143,8 @@ static void draw_row(struct area line, struct sheet *sheet, const struct row *ro
 static void draw_title(struct area line, const struct sheet *sheet, const struct column *column)
 {
 	bool sorted = column - sheet->columns.all.items == sheet->columns.sorted;
-	bool descending = (column->kind == COLUMN_METRIC) != sheet->order->reverse;
+	bool descending = (column->kind == COLUMN_METRIC || column->kind == COLUMN_TIME) !=
+			  sheet->order->reverse;
 	struct area cell = area_part(line, column->x, 0, column->width, 1);
 	int width = text_width(column->title);
 

@@ -73,6 +73,6 @@ TEST(core_kinds_and_offline_cpus_are_named)
 	screen_show_last(screen, snapshot);
 	assert_picture(screen_lines(screen, 8, 3),
 		       "   4 P-core           57.1     1.00      1.0      1.0\n"
-		       "   5 P-core       offline\n"
+		       "   5 P-core        offline\n"
 		       "   6 E-core           85.7     1.01      1.0      1.0\n");
 }

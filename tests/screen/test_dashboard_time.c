@@ -42,6 +42,7 @@ TEST(totals_turn_rates_into_counts)
 	screen_type(screen, "T");
 	assert_contains(screen_text(screen), "FAULTS▼");
 	assert_contains(screen_selected_line(screen), " 720 ");
+	assert_node_load(screen, " 1.8s ");
 	assert_node_load(screen, "60.0");
 }
 

@@ -112,7 +112,7 @@ struct snapshot *many_cpus_snapshot(const struct schema *schema, int count)
 				   .counts = { 1000, 1000 + cpu, 100, 1, 100, 1 });
 	scene_cpus(snapshot, count);
 	FOR_EACH (cpu, &snapshot->cpus) {
-		cpu->socket = cpu->node = cpu->cpu / (count / 2);
+		cpu->socket = cpu->node = cpu->cpu >= count / 2;
 		cpu->offline = cpu->cpu == 5;
 	}
 	return snapshot;
