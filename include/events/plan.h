@@ -14,6 +14,11 @@ struct planner *planner_create(struct error *err);
 void planner_destroy(struct planner *planner); // accepts NULL
 DEFINE_CLEANUP(planner, planner_destroy)
 
+// What CPU files are matched against, such as "GenuineIntel-6-8F-8".
+const char *planner_cpu_id(const struct planner *planner);
+// The name in the CPU file that matched; NULL if none did, and generic events are used.
+const char *planner_cpu_family(const struct planner *planner);
+
 struct planned_counter {
 	// Type, config and exclusions are set. Whoever opens it adds disabled, inherit,
 	// read_format.
@@ -37,6 +42,8 @@ struct plan {
 
 // An event that the machine lacks or refuses is no failure: its terms are marked missing.
 struct plan *plan_create(struct planner *planner, const struct request *request, struct error *err);
+// For explaining, not counting: a set with even those metrics that this CPU would go without.
+struct plan *plan_create_whole(struct planner *planner, const char *set, struct error *err);
 void plan_destroy(struct plan *plan); // accepts NULL
 DEFINE_CLEANUP(plan, plan_destroy)
 
@@ -64,6 +71,9 @@ int planner_sample_events(struct planner *planner, const char *list, struct samp
 // Every set, the user's own too; and every event whose name or description holds `pattern`.
 void planner_offer_sets(struct planner *planner, struct offers *out);
 void planner_offer_events(struct planner *planner, const char *pattern, struct offers *out);
+
+// The name of a set that has a metric of this name or title, to be freed; NULL if none has.
+char *planner_set_of_metric(struct planner *planner, const char *metric);
 
 // A set's schema over counters that the caller supplies, with no kernel involved. `quantities`
 // lists names such as "instructions"; counter i counts the i-th. All others are unsupported,

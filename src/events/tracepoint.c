@@ -1,0 +1,94 @@
+// Tracepoints, "system:name", whose numbers only tracefs knows.
+#include "spelling.h"
+
+#include "base/text.h"
+#include "kernel/kernel.h"
+
+#include <errno.h>
+
+static const char *const mount_points[] = { "/sys/kernel/tracing", "/sys/kernel/debug/tracing" };
+
+// The first mount point that can be read. Else NULL, with the errno of the usual one.
+static const char *find_tracefs(void)
+{
+	int errnum = 0;
+
+	for (size_t i = 0; i < COUNT_OF(mount_points); i++) {
+		AUTO_FREE char *header = kernel_read("%s/events/header_page", mount_points[i]);
+
+		if (header)
+			return mount_points[i];
+		errnum = errnum ?: errno;
+	}
+	errno = errnum;
+	return NULL;
+}
+
+// Splits "system:name" in place and returns the name; NULL for any other form.
+static char *split(char *text)
+{
+	char *name = text;
+
+	strsep(&name, ":");
+	return name && name_is_plain(text) && name_is_plain(name) ? name : NULL;
+}
+
+static char *read_id(const char *tracefs, const char *system, const char *name)
+{
+	AUTO_FREE char *events = xasprintf("%s/events", tracefs);
+	AUTO_FREE char *true_system = directory_find(events, system);
+
+	if (!true_system)
+		return NULL;
+
+	AUTO_FREE char *directory = xasprintf("%s/%s", events, true_system);
+	AUTO_FREE char *true_name = directory_find(directory, name);
+	return true_name ? kernel_read("%s/%s/id", directory, true_name) : NULL;
+}
+
+enum lookup tracepoint_encode(const char *name, struct encoding *out)
+{
+	AUTO_FREE char *system = xstrdup(name);
+	const char *event = split(system), *tracefs = event ? find_tracefs() : NULL;
+	AUTO_FREE char *id = tracefs ? read_id(tracefs, system, event) : NULL;
+	long long number;
+
+	if (!id || !text_to_integer(id, 0, INT32_MAX, &number))
+		return LOOKUP_UNKNOWN;
+	out->attr.type = PERF_TYPE_TRACEPOINT;
+	out->attr.config = number;
+	return LOOKUP_FOUND;
+}
+
+enum lookup tracepoint_excuse(const char *name, struct encoding *out, struct error *err)
+{
+	AUTO_FREE char *system = xstrdup(name);
+
+	if (!split(system) || find_tracefs())
+		return LOOKUP_UNKNOWN;
+	if (errno == EACCES || errno == EPERM)
+		return encoding_refuse(out, REASON_DENIED, "tracepoints need leave to read %s",
+				       mount_points[0]);
+	fail_usage(err,
+		   "'%s' is no event of this CPU, and tracepoints cannot be looked up: "
+		   "tracefs is not mounted",
+		   name);
+	error_suggest(err, "as root, run: mount -t tracefs nodev %s", mount_points[0]);
+	return LOOKUP_FAILED;
+}
+
+void tracepoint_offer(struct offers *out)
+{
+	const char *tracefs = find_tracefs();
+
+	if (!tracefs) {
+		offers_add(out, "SYSTEM:NAME", "Kernel tracepoints, such as sched:sched_switch",
+			   "tracepoint",
+			   errno == ENOENT ? "tracefs is not mounted" : "tracefs cannot be read");
+		return;
+	}
+
+	AUTO_FREE char *list = kernel_read("%s/available_events", tracefs);
+	for (char *rest = list; rest && *rest;)
+		offers_add(out, strsep(&rest, "\n"), "Kernel tracepoint", "tracepoint", NULL);
+}
