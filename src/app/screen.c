@@ -123,10 +123,8 @@ static bool loop(struct screen *screen, struct error *err)
 			read_command_output(screen);
 		if (wakeup.signalled && !read_signals(screen, err))
 			return false;
-		if (fds[0].revents) {
+		if (fds[0].revents)
 			read_keys(screen);
-			screen_draw_within(screen, TERMINAL_RETRY_MS);
-		}
 	}
 	return session_stop_recording(session, err);
 }
