@@ -76,7 +76,7 @@ static void start(struct sampler *sampler)
 	if (!probes_open(probes, &sampler->setup, sampler->epoll_fd, &sampler->failure))
 		return;
 	sampler->spaces = spaces_create(sampler->library, &probes->rings, sampler->command_pid);
-	sampler->targets = (struct targets){ probes, sampler->spaces };
+	sampler->targets = (struct targets){ probes, sampler->spaces, sampler->command_pid };
 	if (probes->per_cpu) {
 		FOR_EACH (range, &sampler->selection->pids)
 			for (int pid = range->first; pid <= range->last; pid++)

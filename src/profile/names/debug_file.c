@@ -87,11 +87,15 @@ struct elf_file *debug_file_find(const struct elf_file *file, int root, const ch
 {
 	static const char *const places[] = { "%.*s%s", "%.*s.debug/%s", "/usr/lib/debug%.*s%s" };
 	struct claim claim = { 0 };
+	GElf_Shdr section;
 
 	claim.id_size = dwelf_elf_gnu_build_id(file->elf, &claim.id);
 
 	struct elf_file *found = debug_file_by_id(claim.id, MAX(claim.id_size, 0), root, NULL);
-	const char *link = dwelf_elf_gnu_debuglink(file->elf, &claim.checksum);
+	const char *link =
+		elf_file_section(file, ".gnu_debuglink", &section) && section.sh_size <= PATH_MAX
+			? dwelf_elf_gnu_debuglink(file->elf, &claim.checksum)
+			: NULL;
 	for (size_t i = 0; link && !found && i < COUNT_OF(places); i++) {
 		AUTO_FREE char *place =
 			xasprintf(places[i], (int)(lbasename(path) - path), path, link);

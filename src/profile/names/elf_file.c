@@ -2,7 +2,12 @@
 
 #include "foreign.h"
 
-enum { MAX_SEGMENTS = 256, MAX_TABLE_BYTES = 1 << 30, ITEMS_A_READ = 2048 };
+enum {
+	MAX_SEGMENTS = 256,
+	MAX_NOTE_BYTES = 16 << 20,
+	MAX_TABLE_BYTES = 1 << 30,
+	ITEMS_A_READ = 2048
+};
 
 // libelf allocates for each section as it opens a file, and a sparse file can claim millions.
 static bool has_sane_header(int fd)
@@ -23,6 +28,18 @@ static bool has_sane_header(int fd)
 	return (header.wide.e_shnum || !header.wide.e_shoff) && header.wide.e_phnum <= MAX_SEGMENTS;
 }
 
+// libelf reads section names and notes whole.
+static bool has_sane_sections(const struct elf_file *file)
+{
+	GElf_Shdr section;
+
+	for (size_t i = 1; gelf_getshdr(elf_getscn(file->elf, i), &section); i++)
+		if ((i == file->header.e_shstrndx || section.sh_type == SHT_NOTE) &&
+		    (section.sh_size > MAX_NOTE_BYTES || section.sh_flags & SHF_COMPRESSED))
+			return false;
+	return true;
+}
+
 struct elf_file *elf_file_open(int fd)
 {
 	AUTO(elf_file) struct elf_file *file = NEW(struct elf_file);
@@ -35,11 +52,14 @@ struct elf_file *elf_file_open(int fd)
 	file->size = status.st_size;
 	elf_version(EV_CURRENT);
 	file->elf = elf_begin(fd, ELF_C_READ, NULL);
-	if (!gelf_getehdr(file->elf, &file->header))
+	if (!gelf_getehdr(file->elf, &file->header) || !has_sane_sections(file))
 		return NULL;
-	for (int i = 0; i < file->header.e_phnum && gelf_getphdr(file->elf, i, &segment); i++)
+	for (int i = 0; i < file->header.e_phnum && gelf_getphdr(file->elf, i, &segment); i++) {
+		if (segment.p_type == PT_NOTE && segment.p_filesz > MAX_NOTE_BYTES)
+			return NULL;
 		if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X))
 			*ARRAY_ADD(&file->code) = segment;
+	}
 	return TAKE(file);
 }
 

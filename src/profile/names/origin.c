@@ -33,7 +33,7 @@ struct search {
 	const struct origin *origin;
 	char *mapping; // or NULL; /proc's link to it, while the process still has it mapped
 	int fd;
-	bool changed, denied;
+	bool changed, denied, no_descriptors;
 };
 
 // Inode numbers are used again, but not while they are mapped; until then a mere change of status,
@@ -44,6 +44,7 @@ static bool try_file(struct search *search, int candidate)
 	struct stat status;
 
 	search->denied |= fd < 0 && errno == EACCES;
+	search->no_descriptors |= fd < 0 && errno == EMFILE;
 	if (fd < 0 || fstat(fd, &status) < 0)
 		return false;
 	if (!is_same_inode(search->origin, fd, &status) ||
@@ -92,6 +93,10 @@ static bool explain(const struct search *search, struct error *err)
 {
 	const char *path = search->origin->path;
 
+	if (search->no_descriptors) {
+		fail(err, EMFILE, "cannot read %s", path);
+		return error_suggest(err, "raise ulimit -n");
+	}
 	if (search->denied) {
 		fail(err, 0, "no permission to read %s", path);
 		return error_suggest(err, "run as root");

@@ -1,6 +1,8 @@
 #include "procfs.h"
 
 #include "kernel/kernel.h"
+#include "model/process.h"
+#include "tasks/proc.h"
 
 #include <sys/sysmacros.h>
 
@@ -66,6 +68,15 @@ bool task_identity_read(struct task_identity *out, int pid)
 	out->gid = last_number(status, "\nGid:", -1);
 	out->inner_pid = (int)last_number(status, "\nNSpid:", pid);
 	return true;
+}
+
+bool task_descends_from(int pid, int ancestor)
+{
+	struct proc_stat status;
+
+	for (int depth = 0; depth < MAX_ANCESTORS && pid > 0 && pid != ancestor; depth++)
+		pid = proc_read_stat(pid, 0, &status) ? status.parent_pid : 0;
+	return pid > 0 && pid == ancestor;
 }
 
 static bool link_differs(int pid, const char *name)

@@ -32,5 +32,8 @@ struct task_identity {
 // Leaves *out alone if the process has gone.
 bool task_identity_read(struct task_identity *out, int pid);
 
+// True for `ancestor` itself too.
+bool task_descends_from(int pid, int ancestor);
+
 // True if the process has another root directory or mount namespace than ours.
 bool task_sees_other_files(int pid);

@@ -8,6 +8,7 @@ struct mapping {
 	uint64_t bias;	       // an address less this is an offset in the module
 	uint64_t since;	       // samples older than this may be of something else
 	struct module *module; // NULL for generated code
+	uint64_t inode;
 };
 
 // NULL is an empty layout.

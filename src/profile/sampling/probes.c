@@ -159,22 +159,28 @@ static bool is_of_other_watch(void *item, void *watch)
 	return ((struct member *)item)->watch != watch;
 }
 
+// What was refused is the task, so that says nothing about the events.
+static bool abandon(struct probes *probes, struct watch *watch)
+{
+	int errnum = errno;
+
+	if (watch->fds.count > 0)
+		map_retain(probes->sources, is_of_other_watch, watch);
+	free_watch(watch);
+	for (unsigned i = 0; i < probes->setup.event_count; i++)
+		probes->setup.events[i].refusal.errnum = 0;
+	errno = errnum;
+	return false;
+}
+
 bool probes_watch(struct probes *probes, int tid, bool from_exec)
 {
 	struct watch *watch = NEW(struct watch);
 
 	*watch = (struct watch){ .id = ++probes->last_watch_id, .tid = tid };
-	FOR_EACH (ring, &probes->rings.all) {
-		if (!open_site(probes, (struct site){ watch, ring, from_exec })) {
-			int errnum = errno;
-
-			if (watch->fds.count > 0)
-				map_retain(probes->sources, is_of_other_watch, watch);
-			free_watch(watch);
-			errno = errnum;
-			return false;
-		}
-	}
+	FOR_EACH (ring, &probes->rings.all)
+		if (!open_site(probes, (struct site){ watch, ring, from_exec }))
+			return abandon(probes, watch);
 	map_add(probes->watches, watch);
 	add_member(probes->followed, tid, watch, 0);
 	probes->descriptors += watch->fds.count;

@@ -79,8 +79,10 @@ static struct mapping make_mapping(struct spaces *spaces, const struct region *r
 {
 	struct module *module = library_module(spaces->library, region, pid, time);
 
-	return (struct mapping){ region->start, region->end,
-				 module ? region->start - region->offset : 0, 0, module };
+	return (struct mapping){
+		region->start, region->end,  module ? region->start - region->offset : 0, 0,
+		module,	       region->inode
+	};
 }
 
 static bool is_doubted(const struct spaces *spaces, const struct space *space)
@@ -115,6 +117,12 @@ static struct future look_ahead(struct spaces *spaces, int pid)
 	return future;
 }
 
+static bool describes(const struct mapping *mapping, const struct region *region)
+{
+	return mapping->inode == region->inode &&
+	       (!mapping->module || mapping->bias == region->start - region->offset);
+}
+
 // /proc tells how things are now. A mapping holds for earlier samples too if it agrees with what
 // was known, or if nothing was known and no record that could say otherwise has been lost.
 static void merge(struct spaces *spaces, struct space *space, const struct regions *regions,
@@ -124,15 +132,19 @@ static void merge(struct spaces *spaces, struct space *space, const struct regio
 	uint64_t now = kernel_now_ns();
 
 	FOR_EACH (region, regions) {
-		struct mapping fresh = make_mapping(spaces, region, (int)space->pid, now);
-		const struct mapping *old = layout_find(known, fresh.start, fresh.end);
+		const struct mapping *old = layout_find(known, region->start, region->end);
+		struct mapping fresh;
 
-		if (fresh.module && layout_find(mapped_later, fresh.start, fresh.end))
+		if (region->inode && layout_find(mapped_later, region->start, region->end))
 			continue;
-		if (old && old->module == fresh.module && old->bias == fresh.bias)
-			fresh.since = old->since;
-		else if (old || blind)
-			fresh.since = spaces->rings->newest + 1;
+		if (old && describes(old, region)) {
+			fresh = *old;
+			fresh.start = region->start;
+			fresh.end = region->end;
+		} else {
+			fresh = make_mapping(spaces, region, (int)space->pid, now);
+			fresh.since = old || blind ? spaces->rings->newest + 1 : 0;
+		}
 		layout_insert(&space->layout, &fresh);
 	}
 	space->trusted = spaces->batch;
@@ -146,6 +158,9 @@ static void read_space(struct spaces *spaces, struct space *space, int tid)
 	int pid = (int)space->pid;
 
 	space->asked = spaces->batch;
+	// Its fork may have come before sampling began, or have been lost.
+	if (spaces->command_pid && !space->in_command && space->trusted <= spaces->doubted)
+		space->in_command = task_descends_from(pid, spaces->command_pid);
 	if (is_doubted(spaces, space))
 		layout_release(TAKE(space->layout));
 	if (regions_read(&regions, pid, tid) || (tid != pid && regions_read(&regions, pid, pid))) {

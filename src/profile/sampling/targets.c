@@ -119,9 +119,29 @@ static void find_own_processes(struct candidates *found)
 	free(pids.items);
 }
 
+static bool is_chosen_descendant(const struct targets *targets, int pid)
+{
+	const struct selection *selection = targets->probes->setup.selection;
+
+	FOR_EACH (range, &selection->pids)
+		for (int root = range->first; root <= range->last; root++)
+			if (task_descends_from(pid, root))
+				return true;
+	return targets->command_pid && task_descends_from(pid, targets->command_pid);
+}
+
+// `rank` is its place among our processes, the most urgent first.
+static bool looks_busy(const struct candidate *process, size_t rank)
+{
+	if (process->urgency >= 1)
+		return rank < NEW_THREADS_PER_INTERVAL;
+	return rank < FIRST_PROCESSES && process->urgency * LEAST_BUSY_SHARE >= 1;
+}
+
 void targets_choose_first(struct targets *targets, const struct request *request)
 {
 	const struct selection *selection = targets->probes->setup.selection;
+	bool by_descent = targets->command_pid || selection->pids.count > 0;
 	struct candidates own = { 0 };
 
 	follow_request(targets, request);
@@ -133,10 +153,12 @@ void targets_choose_first(struct targets *targets, const struct request *request
 
 	find_own_processes(&own);
 	sort_candidates(&own);
-	for (size_t i = 0; i < own.count && own.items[i].urgency * LEAST_BUSY_SHARE >= 1; i++)
-		if (i < FIRST_PROCESSES ||
-		    (own.items[i].urgency >= 1 && i < NEW_THREADS_PER_INTERVAL))
-			watch_process(targets, &own.items[i]);
+	FOR_EACH (process, &own) {
+		process->asked_for = by_descent;
+		if (by_descent ? is_chosen_descendant(targets, process->pid)
+			       : looks_busy(process, process - own.items))
+			watch_process(targets, process);
+	}
 	free(own.items);
 }
 
@@ -179,7 +201,8 @@ void targets_choose(struct targets *targets, const struct request *request,
 	// Idle threads that were asked for keep their watches unless others need the descriptors.
 	if (wanted.count > probes_room(targets->probes))
 		probes_retire(targets->probes, 1);
-	else if (!targets->probes->setup.selection->pids.count && !targets->attached_pid)
+	else if (!targets->probes->setup.selection->pids.count && !targets->attached_pid &&
+		 !targets->command_pid)
 		probes_retire(targets->probes, RETIRE_AFTER_INTERVALS);
 	FOR_EACH (candidate, &wanted)
 		if (candidate->asked_for || others++ < NEW_THREADS_PER_INTERVAL)

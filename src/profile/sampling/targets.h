@@ -4,10 +4,11 @@
 #include "probes.h"
 #include "spaces.h"
 
-// All zeros but the first two, which are borrowed, to begin with.
+// It borrows the first two. Those after `command_pid` begin as zeros.
 struct targets {
 	struct probes *probes;
 	struct spaces *spaces;
+	int command_pid;		// or 0
 	int attached_pid, selected_pid; // whose threads have all been tried
 	unsigned left_out;		// threads that ran and found no descriptors
 	bool refused;			// a process that was asked for is not ours to sample
