@@ -9,7 +9,8 @@ struct shelved {
 	uint64_t key;
 	enum line_type type; // LINE_SCHEMA, LINE_PROCESS or LINE_MODULE
 	void *object;
-	uint64_t serial, chunk; // for the recorder: its key in the file, and where it last wrote it
+	// For the recorder: its key in the file, where it last wrote it, and a hash of the note.
+	uint64_t serial, chunk, note;
 	// For the replay: roughly the memory that it holds, and where a module's functions end.
 	size_t bytes;
 	uint64_t next_offset;

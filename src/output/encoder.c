@@ -53,9 +53,7 @@ void encoder_start_chunk(struct encoder *encoder, uint64_t interval, FILE *out)
 	emit(encoder, line);
 }
 
-// Sets *key. Returns the line that defines the object, or NULL if this chunk has that already.
-static json_t *define(struct encoder *encoder, enum line_type type, const void *object,
-		      uint64_t *key)
+static struct shelved *shelve(struct encoder *encoder, enum line_type type, const void *object)
 {
 	uint64_t address = (uintptr_t)object;
 	struct shelved *item = map_find(encoder->shelf, &address);
@@ -64,6 +62,15 @@ static json_t *define(struct encoder *encoder, enum line_type type, const void *
 		item = shelf_add(encoder->shelf, address, type, object);
 		item->serial = ++encoder->last_serial;
 	}
+	return item;
+}
+
+// Sets *key. Returns the line that defines the object, or NULL if this chunk has that already.
+static json_t *define(struct encoder *encoder, enum line_type type, const void *object,
+		      uint64_t *key)
+{
+	struct shelved *item = shelve(encoder, type, object);
+
 	*key = item->serial;
 	if (item->chunk == encoder->chunk)
 		return NULL;
@@ -116,11 +123,16 @@ static uint64_t define_process(struct encoder *encoder, const struct process *pr
 	return key;
 }
 
+// Its note may have changed since it was written, as when a JIT's map has appeared.
 static uint64_t define_module(struct encoder *encoder, const struct module *module)
 {
-	uint64_t key;
-	json_t *line = define(encoder, LINE_MODULE, module, &key);
+	struct shelved *item = shelve(encoder, LINE_MODULE, module);
+	uint64_t key, note = module->note ? hash_string(module->note, 0) : 0;
 
+	if (item->note != note)
+		item->chunk = 0;
+	item->note = note;
+	json_t *line = define(encoder, LINE_MODULE, module, &key);
 	if (line)
 		emit(encoder, line);
 	return key;
@@ -155,6 +167,7 @@ static json_t *sample_line(struct encoder *encoder, const struct sample *sample)
 	for (size_t i = 0; i < sample->depth; i++)
 		json_array_append_new(stack,
 				      wide_encode(define_function(encoder, &sample->frames[i])));
+	define_module(encoder, sample->frames->module);
 	json_object_set_new_nocheck(line, "stack", stack);
 	return line;
 }

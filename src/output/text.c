@@ -36,11 +36,28 @@ static void print_notes(const struct snapshot *snapshot, FILE *out)
 	FOR_EACH (notice, &snapshot->notices)
 		fprintf(out, "note: %s\n", notice->text);
 	if (snapshot->uncounted_tasks)
-		fprintf(out, "note: %ju tasks ran uncounted\n",
+		fprintf(out, "note: tasks that ran uncounted: %ju\n",
 			(uintmax_t)snapshot->uncounted_tasks);
 	if (sampling->lost || sampling->throttled)
 		fprintf(out, "note: %ju samples lost, sampling throttled %ju times\n",
 			(uintmax_t)sampling->lost, (uintmax_t)sampling->throttled);
+}
+
+// Why the hottest modules lack names.
+static void print_module_notes(const struct report *report, FILE *out)
+{
+	if (!report->window)
+		return;
+	AUTO(profile)
+	struct profile *modules =
+		profile_build(report->window, &(struct profile_query){ .key = PROFILE_MODULE });
+
+	for (size_t i = 0; i < MIN(modules->entries.count, report->setup->symbols); i++) {
+		const struct module *module = modules->entries.items[i].module;
+
+		if (module->note)
+			fprintf(out, "note: %s: %s\n", module->name, module->note);
+	}
 }
 
 static void end_value_line(struct grid *grid, struct value value, const char *why)
@@ -158,6 +175,7 @@ static void write_text(void *state, const struct report *report, FILE *out)
 	locale_t outside = uselocale(text->utf8);
 	print_heading(report, out);
 	print_notes(report->snapshot, out);
+	print_module_notes(report, out);
 	if (report->table->rows.count == 0)
 		fputs("no rows\n", out);
 	else if (!report->setup->total)

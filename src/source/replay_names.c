@@ -145,14 +145,19 @@ static bool define_process(struct names *names, const json_t *line, size_t lengt
 static bool define_module(struct names *names, const json_t *line, size_t length, struct error *err)
 {
 	struct module from = { .name = "", .path = "" };
+	char note[ERROR_LINE_SIZE];
 	uint64_t key;
 
 	if (!get_key(line, "key", &key, err) || !line_decode(LINE_MODULE, line, &from, err))
 		return false;
 	AUTO(module) struct module *module = named_module_create(from.name, from.path, from.kernel);
-	if (from.note)
-		module->note = text_clean(from.note);
-	return shelve(names, key, LINE_MODULE, module, length + 2 * ITEM_BYTES, err);
+	if (!shelve(names, key, LINE_MODULE, module, length + 2 * ITEM_BYTES + sizeof note, err))
+		return false;
+	struct shelved *item = find(names, LINE_MODULE, line, "key", err);
+	if (item)
+		string_set(&((struct module *)item->object)->note,
+			   from.note ? text_clean_into(note, sizeof note, from.note) : NULL);
+	return item;
 }
 
 static bool define_function(struct names *names, const json_t *line, size_t length,

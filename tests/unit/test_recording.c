@@ -124,6 +124,29 @@ TEST(what_no_format_prints_comes_back_too)
 	assert_true(replayed->samples.items[2].cut && replayed->sampling.call_graph);
 }
 
+TEST(the_reason_for_missing_names_is_replayed_as_it_changes)
+{
+	static const char *const notes[] = { "no map yet", "a wrong owner", NULL };
+	AUTO(story) struct story *story = story_create(NEVER, 0);
+	AUTO_FREE char *path = scratch_path();
+	struct error err;
+	struct recorder *recorder = recorder_open(path, &err);
+	AUTO(source) struct source *source = opened(path);
+
+	for (unsigned i = 0; i < COUNT_OF(notes); i++) {
+		AUTO(snapshot) struct snapshot *live = story_snapshot(story, i);
+
+		string_set(&live->samples.items[0].frames->module->note, notes[i]);
+		assert_ok(recorder_write(recorder, live, &err), &err);
+		AUTO(snapshot) struct snapshot *replayed = next(source);
+		AUTO_FREE char *text = PRINTED(replayed, FORMAT_TEXT, .symbols = 1);
+		assert_contains(text, notes[i] ? notes[i] : "CAP_PERFMON\nnote: tasks");
+		assert_same_output(live, replayed,
+				   (struct output_setup){ FORMAT_JSON, .symbols = 1 });
+	}
+	assert_ok(recorder_close(recorder, &err), &err);
+}
+
 TEST(a_total_runs_on_through_chunks)
 {
 	AUTO(story) struct story *story = story_create(NEVER, CROWD);
