@@ -52,9 +52,10 @@ static bool explain(const struct options *options, struct planner *planner, stru
 		fail_usage(err, "no set has a metric '%.64s'", options->explain);
 		return error_suggest(err, "give a column's title, or a metric's name such as ipc");
 	}
-	request.set = chosen ? request.set : set;
 
-	AUTO(plan) struct plan *plan = plan_create(planner, &request, err);
+	AUTO(plan)
+	struct plan *plan =
+		chosen ? plan_create(planner, &request, err) : plan_create_whole(planner, set, err);
 	if (!plan)
 		return false;
 
