@@ -34,6 +34,7 @@ static const struct {
 void keyboard_start(void)
 {
 	noecho();
+	meta(stdscr, TRUE);
 	keypad(stdscr, TRUE);
 	set_escdelay(ESCAPE_MS);
 	// Curses reads only the mouse protocol that TERM names, and merges clicks that come close.

@@ -4,8 +4,8 @@
 
 #include <signal.h>
 
-static const int fatal_signals[] = { SIGSEGV, SIGBUS, SIGILL,  SIGFPE,	SIGABRT, SIGQUIT,
-				     SIGTRAP, SIGSYS, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2 };
+static const int fatal_signals[] = { SIGSEGV, SIGBUS,  SIGILL,	SIGFPE,	 SIGABRT, SIGTRAP,
+				     SIGSYS,  SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2 };
 
 // Signal and exit handlers take no context, so this cannot be passed to them.
 static struct {

@@ -95,7 +95,6 @@ struct screen *terminfo_start(struct line *line)
 		return NULL;
 	for (size_t i = 0; i < COUNT_OF(signals); i++)
 		sigaction(signals[i], &taken, &previous[i]);
-	use_env(FALSE);
 
 	char **environment = hide_untrusted_environment();
 	SCREEN *screen = newterm(type, line->spool, line->keyboard);

@@ -1,0 +1,63 @@
+"""From a busy process to its source line, its callers and its events, on a real terminal."""
+import re
+
+
+def symbols_of_spinner(box, *arguments, **options):
+    box.start("spinner", **options)
+    terminal = box.screen("-d", 0.2, "-F", 500, "--filter", "spinner", *arguments, **options)
+    terminal.wait_for("spinner")
+    terminal.send("3", "/", "three_q", "Enter")
+    terminal.wait_for("three_quarters")
+    return terminal
+
+
+def test_enter_on_a_function_shows_its_source_and_instructions(box, user):
+    terminal = symbols_of_spinner(box, user=user)
+    terminal.send("Enter")
+    terminal.wait_for(re.compile(r"HOTTEST SOURCE LINES\n +\d+\.\d% +spinner\.c:\d+"))
+    terminal.wait_for(re.compile(r"\d+\.\d% +\+0x[0-9a-f]+ +\w+"))
+    terminal.quit()
+
+
+def test_a_key_turns_call_graphs_on_for_the_flame_graph_and_callers(box):
+    terminal = symbols_of_spinner(box, asan=True)
+    terminal.send("f")
+    terminal.wait_for("Call graphs are off")
+    terminal.send("G")
+    terminal.wait_for(re.compile(r"▏main\b.*\n.*three_quarters"))
+    terminal.send("Esc", "c")
+    terminal.wait_for(re.compile(r"caller .* main .*\n total .* three_quarters"))
+    terminal.quit()
+
+
+def test_two_sampled_events_show_side_by_side(box):
+    box.start("faulter")
+    terminal = box.screen("-d", 0.2, "--filter", "faulter")
+    terminal.wait_for("faulter")
+    terminal.send("5", "/", "page-faults", "Enter")
+    terminal.wait_for("─ page-faults")
+    terminal.send("s", "3")
+    terminal.wait_for(re.compile(r"cpu-clock\W+page-faults"))
+    terminal.wait_for(re.compile(r"\d% +(9\d|100)\.\d% .* touch_pages"))
+
+
+def test_an_event_becomes_a_column_and_goes_again(box, engine):
+    box.start("faulter")
+    terminal = box.screen("-d", 0.2, "--engine", engine, columns=200)
+    terminal.wait_for("faulter")
+    terminal.send("5", "/", "minor-faults", "Enter")
+    terminal.wait_for("─ minor-faults")
+    terminal.send("Enter", "4")
+    terminal.wait_for(re.compile(r"minor-faults +[1-9]\d* +[1-9]\d* "))
+    terminal.send("1")
+    terminal.wait_for(re.compile(r"CPU%.*minor-faults.*COMMAND", re.IGNORECASE))
+    terminal.send("5", "Enter", "1")
+    terminal.wait_for(lambda _: "COMMAND" in terminal.text and "minor" not in terminal.text.lower())
+
+
+def test_explain_puts_live_numbers_into_the_formula(box):
+    box.start("spinner")
+    terminal = box.screen("-d", 0.2)
+    terminal.wait_for("spinner")
+    terminal.send("x")
+    terminal.wait_for(re.compile(r"cpu_percent = .*cpu_seconds.*\n += .*\d\.\d{3}.* = \d+\.\d"))
