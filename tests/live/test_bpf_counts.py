@@ -36,7 +36,8 @@ def rows_until_exit(stream, pid):
 def test_known_ratios(box, engine):
     known = box.start("known", 100, 250, 40, 10, 50, 2)
     report = box.stream("--engine", engine, pmu="exact").until(lambda report: any(
-        row["events"]["cycles"].get("count", 0) > 20000 for row in find_rows(report, pid=known.pid)))
+        row["events"]["cycles"].get("count", 0) > 20000
+        for row in find_rows(report, pid=known.pid)))
     metrics = find_row(report, pid=known.pid)["metrics"]
     assert report["engine"] == engine
     assert metrics["ipc"] == approx(2.5, rel=0.01)
