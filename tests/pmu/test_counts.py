@@ -105,7 +105,7 @@ def test_cheap_reads_are_never_rationed(guest):
 
 
 @guest_runs("""
-    total storm --engine bpf --by command -s software -e instructions,cycles -- pingpong 5000
+    total storm --engine bpf --by command -e instructions,cycles -- pingpong 5000
     total quiet --engine bpf -e instructions:u -- loop 20000000
 """, shift=4)
 def test_dear_reads_are_rationed_only_where_switches_are_many(guest):
@@ -114,6 +114,6 @@ def test_dear_reads_are_rationed_only_where_switches_are_many(guest):
     row = find_row(report, command="pingpong")
     assert 0.02 < row["events"]["instructions"]["coverage"] < 0.8
     assert row["events"]["instructions"]["count"] == approx(row["cpu_seconds"] * 1e9 / 16, rel=0.05)
-    assert row["metrics"]["switches_per_second"] * report["seconds"] == approx(10000, rel=0.1)
+    assert row["switches"] == approx(10000, rel=0.1)
     assert events_of(guest.report("quiet"))["instructions:u"] == {
         "count": approx(2e7, rel=0.001), "coverage": 1}
