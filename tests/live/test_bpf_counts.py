@@ -62,7 +62,7 @@ def test_every_short_process_is_counted_under_its_own_name(box):
     stream = started(box)
     spawner = box.start("spawner", 200, 1000)
     rows = rows_until_exit(stream, spawner.pid)
-    children = [row for row in rows if row.get("parent_pid") == spawner.pid]
+    children = [row for row in rows if row.get("ppid") == spawner.pid]
     last_names = {row["pid"]: (row["command"], row["exited"]) for row in children}
     assert list(last_names.values()) == [("shortlived", True)] * 200
     expected = perf_faults(box, "spawner", 200, 1000)
@@ -154,3 +154,9 @@ def test_the_owner_is_the_effective_user(box):
     puppet.process.kill()
     assert [row["user"] for row in rows_until_exit(stream, puppet.pid)
             if row["pid"] == puppet.pid][-1] == "nobody"
+
+
+def test_a_command_that_is_gone_at_once_has_its_cgroup(box):
+    brief, lasting = (box.total("--engine", "bpf", "-d", 0.1, "--", "sleep", seconds)["rows"][0]
+                      for seconds in (0, 0.3))
+    assert brief["cgroup"] == lasting["cgroup"]

@@ -1,4 +1,5 @@
 """The bpf engine with little privilege, little room, company, and a sudden end."""
+import os
 import re
 import signal
 from pathlib import Path
@@ -47,13 +48,13 @@ def test_two_instances_count_the_same(box):
 
 
 def test_a_full_map_loses_no_counts_and_then_grows(box):
-    threads = 40000
+    threads = 10000 + 64 * os.cpu_count()
     stream = started(box, "--by", "command", delay=0.05)
 
     def burst():
         stream.signal(signal.SIGSTOP)
         wait_until(lambda: stream.proc_status("State").startswith("T"))
-        box.run("hatcher", threads)
+        box.run("taskset", "-c", min(os.sched_getaffinity(0)), "hatcher", threads)
         stream.signal(signal.SIGCONT)
         return stream.until(lambda report: any(
             row["faults"] > 1000 for row in find_rows(report, command="hatcher")))

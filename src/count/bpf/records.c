@@ -183,8 +183,12 @@ static void add_process(struct snapshot *snapshot, const struct engine_setup *se
 					    &(*entry)->tally);
 		return;
 	}
-	if (!is_wanted(setup, &run.latest->identity))
+	if (!is_wanted(setup, &run.latest->identity)) {
+		// A command that is gone by the first refresh gets its cgroup's name from ours.
+		if (setup->command_pid && run.latest->identity.pid == getpid())
+			note_process(setup->tasks, run);
 		return;
+	}
 
 	const struct process *process = note_process(setup->tasks, run);
 
