@@ -28,6 +28,8 @@ struct timeline {
 struct source_ops {
 	// Ends the interval, or reads the next one. The caller releases *out.
 	enum source_step (*next)(struct source *source, struct snapshot **out, struct error *err);
+	// Optional. True if `next` is sure to give SOURCE_END, so that nobody need wait for that.
+	bool (*has_ended)(struct source *source);
 	// Optional. On failure the old request stays in force.
 	bool (*configure)(struct source *source, const struct request *request, struct error *err);
 	// Optional. What the next snapshot will mean; borrowed.

@@ -32,8 +32,9 @@ static inline bool proc_stat_ended(const struct proc_stat *process)
 	return process->zombie && process->threads <= 1;
 }
 
-// The exact CPU time of a process; ours for 0. False for the id of a thread that leads none.
+// The exact CPU time of a process. False for the id of a thread that leads none.
 MUST_USE bool proc_cpu_time(int pid, uint64_t *ns);
+uint64_t proc_own_cpu_ns(void);
 
 // Reads the beginning of a file below /proc, and ends it with a NUL.
 MUST_USE PRINTF_LIKE(3) bool proc_read(char *text, size_t size, const char *path_format, ...);

@@ -68,10 +68,12 @@ static bool deliver(struct batch *batch, const struct snapshot *snapshot, struct
 static bool take(struct batch *batch, struct error *err)
 {
 	struct session *session = batch->session;
+	const struct source_ops *ops = session->source->ops;
 	AUTO(snapshot) struct snapshot *snapshot = NULL;
 	enum source_step step = session_take(session, &snapshot, err);
 
-	batch->stopping |= step == SOURCE_END || session_is_complete(session);
+	batch->stopping |= step == SOURCE_END || session_is_complete(session) ||
+			   (ops->has_ended && ops->has_ended(session->source));
 	if (step != SOURCE_SNAPSHOT)
 		return step != SOURCE_FAILED;
 	session_schedule(session,

@@ -72,17 +72,10 @@ static bool configure_sampler(struct live *live, const struct request *request, 
 	return sampler_configure(live->sampler, events, count, request, err);
 }
 
-static uint64_t own_cpu_ns(void)
-{
-	uint64_t ns;
-
-	return proc_cpu_time(0, &ns) ? ns : 0;
-}
-
 static void begin_interval(struct live *live)
 {
 	live->since_ns = kernel_now_ns();
-	live->own_cpu_ns = own_cpu_ns();
+	live->own_cpu_ns = proc_own_cpu_ns();
 }
 
 static bool live_configure(struct source *source, const struct request *request, struct error *err)
@@ -149,6 +142,11 @@ static enum source_step live_next(struct source *source, struct snapshot **out, 
 	return SOURCE_SNAPSHOT;
 }
 
+static bool live_has_ended(struct source *source)
+{
+	return ((struct live *)source)->ended;
+}
+
 static const struct schema *live_schema(struct source *source)
 {
 	return ((struct live *)source)->plan->schema;
@@ -197,6 +195,7 @@ static void live_close(struct source *source)
 
 static const struct source_ops live_ops = {
 	.next = live_next,
+	.has_ended = live_has_ended,
 	.configure = live_configure,
 	.schema = live_schema,
 	.descriptor = live_descriptor,

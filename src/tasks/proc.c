@@ -48,6 +48,14 @@ uint64_t proc_boot_time_ns(void)
 	return ns;
 }
 
+uint64_t proc_own_cpu_ns(void)
+{
+	uint64_t ns = 0;
+
+	read_clock(CLOCK_PROCESS_CPUTIME_ID, &ns);
+	return ns;
+}
+
 bool proc_cpu_time(int pid, uint64_t *ns)
 {
 	// The kernel's encoding of a process's clock. clock_getcpuclockid() gives the same number,

@@ -1,5 +1,6 @@
 """The engine that needs no privilege."""
 import os
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,13 @@ KNOWN = ("known", 100, 250, 40, 10, 50, 2)
 def cpu_seconds(process):
     with open(f"/proc/{process.host_pid}/schedstat") as file:
         return int(file.read().split()[0]) / 1e9
+
+
+def has_events(process):
+    """Whether it is waiting for its first refresh, with a perf event open."""
+    links = Path(f"/proc/{process.host_pid}/fd").iterdir()
+    return "poll" in Path(f"/proc/{process.host_pid}/wchan").read_text() and any(
+        "perf_event" in os.path.realpath(link) for link in links)
 
 
 def start_busy(box, *command, **options):
@@ -156,6 +164,11 @@ def test_a_commands_time_is_exact_and_its_threads_have_rows(box):
 
 
 def test_a_total_keeps_the_last_moments_of_a_process(box):
-    script = "(sleep 1; exec spinner 0.3) & pmutop --engine task --total --format json -d 2 -p $!"
-    (report,) = box.run("sh", "-c", script).reports
-    assert sum(row["cpu_seconds"] for row in report["rows"]) >= 0.29
+    puppet = Puppet(box)
+    pmutop = box.start("pmutop", *TASK, "--total", "--format", "json", "-p", puppet.pid)
+    wait_until(lambda: has_events(pmutop), "the events to open")
+    puppet.do("touch", 100000)
+    used = cpu_seconds(puppet.process)
+    puppet.process.kill()
+    (report,) = pmutop.wait().reports
+    assert report["rows"][0]["cpu_seconds"] >= 0.8 * used

@@ -2,8 +2,8 @@
 
 // A listing also finds what took its pid out of turn, as a restored checkpoint does.
 enum { UPDATES_PER_LISTING = 16, LEAST_PROBES = 256 };
-// About 10 ms of reading.
-enum { THREADS_AT_START = 512 };
+// The most that is spent at the start on processes that may well be idle.
+enum { THREADS_AT_START = 512, READING_AT_START_NS = 10000000 };
 
 struct watched_process *census_find(const struct census *census, int pid)
 {
@@ -99,8 +99,11 @@ static void follow_likely(struct census *census, const struct round *round)
 	map_retain(census->processes, line_up, &lineup);
 	if (lineup.count)
 		qsort(lineup.items, lineup.count, sizeof *lineup.items, compare_clocks);
+
+	uint64_t limit_ns = proc_own_cpu_ns() + READING_AT_START_NS;
+
 	FOR_EACH (process, &lineup)
-		if (room)
+		if (room && proc_own_cpu_ns() < limit_ns)
 			room -= watched_follow(*process, round, room, false);
 	FOR_EACH (process, &lineup)
 		if (!(*process)->followed && proc_cpu_time((int)(*process)->pid, &clock_ns) &&
