@@ -39,7 +39,7 @@ static void print_notes(const struct snapshot *snapshot, FILE *out)
 		fprintf(out, "note: tasks that ran uncounted: %ju\n",
 			(uintmax_t)snapshot->uncounted_tasks);
 	if (sampling->lost || sampling->throttled)
-		fprintf(out, "note: %ju samples lost, sampling throttled %ju times\n",
+		fprintf(out, "note: samples lost: %ju; times throttled: %ju\n",
 			(uintmax_t)sampling->lost, (uintmax_t)sampling->throttled);
 }
 

@@ -123,8 +123,7 @@ static bool add_to_schema(struct names *names, enum line_type type, const json_t
 	}
 }
 
-static bool define_process(struct names *names, const json_t *line, size_t length,
-			   struct error *err)
+static bool define_process(struct names *names, const json_t *line, struct error *err)
 {
 	struct process from = { 0 };
 	uint64_t key;
@@ -138,7 +137,13 @@ static bool define_process(struct names *names, const json_t *line, size_t lengt
 			return false;
 		from.parent = parent->object;
 	}
+	// A total may hold a great many exited processes, and no report prints their command lines.
+	if (names->bytes > RECORDING_MAX_NAME_BYTES / 2)
+		from.command_line = NULL;
+
 	AUTO(process) struct process *process = process_create(&from);
+	size_t length = strlen(process->command) + strlen(process->command_line) +
+			strlen(process->user) + strlen(process->cgroup);
 	return shelve(names, key, LINE_PROCESS, process, length, err);
 }
 
@@ -189,7 +194,7 @@ bool names_define(struct names *names, enum line_type type, const json_t *line, 
 	case LINE_SCHEMA:
 		return start_schema(names, line, length, err);
 	case LINE_PROCESS:
-		return define_process(names, line, length, err);
+		return define_process(names, line, err);
 	case LINE_MODULE:
 		return define_module(names, line, length, err);
 	case LINE_FUNCTION:
