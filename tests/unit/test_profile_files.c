@@ -57,18 +57,26 @@ TEST(a_name_arrives_later_and_outlives_the_library)
 	assert_ptr_equal(module->ops->find(module, frame.offset - 1, true), function);
 }
 
+static const struct listing *list(struct library *library, struct frame frame)
+{
+	const struct function *function = frame.module->ops->find(frame.module, frame.offset, true);
+	const struct listing *listing;
+
+	while (!(listing = frame.module->ops->list(frame.module, function)))
+		await_news(library);
+	return listing;
+}
+
 TEST(a_listing_has_every_instruction_and_its_source)
 {
 	struct error err;
 	struct library *library = library_create(&err);
 	struct frame frame = locate(library, (uintptr_t)specimen);
 	const struct function *function = frame.module->ops->find(frame.module, frame.offset, true);
-	const struct listing *listing;
+	const struct listing *listing = list(library, frame);
 	uint64_t next = function->start;
 	bool multiplies = false;
 
-	while (!(listing = frame.module->ops->list(frame.module, function)))
-		await_news(library);
 	FOR_EACH (line, &listing->lines) {
 		assert_int_equal(line->offset, next);
 		next += line->size;
@@ -79,6 +87,32 @@ TEST(a_listing_has_every_instruction_and_its_source)
 		}
 	}
 	assert_true(multiplies && next == function->start + function->size);
+	library_destroy(library);
+}
+
+static __attribute__((noinline)) int call_library(void)
+{
+	return getppid() + 1;
+}
+
+TEST(the_target_of_a_library_call_is_its_plt_entry)
+{
+	struct error err;
+	struct library *library = library_create(&err);
+	struct frame frame = locate(library, (uintptr_t)call_library);
+	AUTO(elf_file) struct elf_file *file = elf_file_open(foreign_open_link("/proc/self/exe"));
+	const struct listing *listing = list(library, frame);
+	unsigned found = 0;
+
+	FOR_EACH (line, &listing->lines) {
+		const char *number = strstr(line->text, "0x");
+		uint64_t target;
+
+		if (number && elf_file_offset(file, strtoull(number, NULL, 16), &target))
+			found += !strcmp(frame.module->ops->find(frame.module, target, true)->name,
+					 "getppid@plt");
+	}
+	assert_int_equal(found, 1);
 	library_destroy(library);
 }
 

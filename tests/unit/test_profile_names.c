@@ -26,6 +26,7 @@ TEST(short_names_keep_the_method)
 {
 	static const char *const cases[][2] = {
 		{ "main", "main" },
+		{ "touch.constprop.0", "touch" },
 		{ "memcpy@@GLIBC_2.14", "memcpy" },
 		{ "_Znwm@plt", "operator new@plt" },
 		{ "_ZNSt6vectorIiSaIiEE9push_backERKi", "std::vector::push_back" },

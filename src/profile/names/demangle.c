@@ -128,6 +128,19 @@ static char *outline(const char *name)
 	return text;
 }
 
+// The compiler's marks on a function that it has specialized or renamed.
+static void cut_clone_marks(char *name)
+{
+	static const char *const marks[] = { ".constprop.", ".isra.", ".lto_priv.", ".llvm." };
+
+	for (size_t i = 0; i < COUNT_OF(marks); i++) {
+		char *mark = strstr(name, marks[i]);
+
+		if (mark && mark > name)
+			*mark = '\0';
+	}
+}
+
 static char *demangle(const char *symbol, bool full)
 {
 	size_t length = strcspn(symbol, "@");
@@ -136,6 +149,8 @@ static char *demangle(const char *symbol, bool full)
 		xstrndup(symbol, MIN(length ? length : strlen(symbol), MAX_SYMBOL_BYTES));
 	struct output output;
 
+	if (!full)
+		cut_clone_marks(bare);
 	if (!run_demanglers(bare, full ? DMGL_PARAMS | DMGL_ANSI : 0, &output))
 		return concat(bare, suffix, NULL);
 	output.text[output.used] = '\0';

@@ -6,7 +6,13 @@
 #include <errno.h>
 #include <sys/resource.h>
 
-enum { MAX_DESCRIPTORS = 1 << 15, RING_BYTES = 256 << 10, MANY_CPUS = 32 };
+enum { MAX_DESCRIPTORS = 1 << 15, MANY_CPUS = 32 };
+enum {
+	RING_BYTES = 256 << 10,
+	MAX_RING_BYTES = 4 << 20,
+	SAMPLE_BYTES = 48,
+	STACK_SAMPLE_BYTES = 384
+};
 
 // Other PMUs accept a wish for precision without acting on it.
 #ifdef __x86_64__
@@ -52,6 +58,7 @@ static void prepare_attr(const struct probes *probes, const struct site *site,
 			 struct perf_event_attr *attr)
 {
 	rings_prepare_attr(attr);
+	attr->exclude_callchain_kernel = attr->exclude_kernel;
 	attr->inherit = !probes->per_cpu;
 	attr->disabled = attr->enable_on_exec = site->from_exec;
 	attr->mmap = attr->mmap2 = attr->comm = attr->comm_exec = attr->task = !site->tracked;
@@ -196,13 +203,23 @@ static size_t descriptor_budget(void)
 	return MIN(limit.rlim_cur / 4, MAX_DESCRIPTORS);
 }
 
+// Room for half a second of samples, and for the records of a fork storm.
+static size_t ring_size(const struct probe_setup *setup)
+{
+	size_t sample_bytes = setup->call_graph ? STACK_SAMPLE_BYTES : SAMPLE_BYTES;
+	size_t wanted = sample_bytes * setup->frequency * setup->event_count / 2;
+	size_t size = sysconf(_SC_NPROCESSORS_ONLN) > MANY_CPUS ? RING_BYTES / 2 : RING_BYTES;
+
+	while (size < MIN(wanted, MAX_RING_BYTES))
+		size *= 2;
+	return size;
+}
+
 bool probes_open(struct probes *probes, const struct probe_setup *setup, int epoll_fd,
 		 struct error *err)
 {
-	size_t size = RING_BYTES;
+	size_t size = ring_size(setup);
 
-	size *= setup->call_graph ? 2 : 1;
-	size /= sysconf(_SC_NPROCESSORS_ONLN) > MANY_CPUS ? 2 : 1;
 	*probes = (struct probes){ .setup = *setup, .descriptor_budget = descriptor_budget() };
 	probes->per_cpu = rings_open(&probes->rings, -1, size, epoll_fd, err);
 	if (!probes->per_cpu && !rings_open(&probes->rings, 0, size, epoll_fd, err))
