@@ -6,6 +6,7 @@
 #include "source/source.h"
 #include "tasks/proc.h"
 
+#include <limits.h>
 #include <time.h>
 
 struct simulation {
@@ -26,6 +27,7 @@ static struct simulation *simulation_of(struct source *source)
 
 static struct schema *make_schema(const char *set, struct error *err)
 {
+	char host[HOST_NAME_MAX + 1] = "";
 	AUTO(schema)
 	struct schema *schema = schema_over_quantities(
 		set ?: "simulate", quantity_names, QUANTITY_COUNT,
@@ -33,6 +35,9 @@ static struct schema *make_schema(const char *set, struct error *err)
 
 	if (!schema)
 		return NULL;
+	gethostname(host, sizeof host - 1);
+	string_set(&schema->host, host);
+	string_set(&schema->cpu_model, "simulated CPU");
 	schema->level = LEVEL_USER;
 	string_set(&schema->simulation, valgrind_model);
 	for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
@@ -73,7 +78,7 @@ static bool configure(struct source *source, const struct request *request, stru
 		simulation->schema = schema;
 		string_set(&simulation->set, request->set ?: "");
 	}
-	roster_configure(simulation->roster, &sampled, request->idle);
+	roster_configure(simulation->roster, &sampled);
 	simulation->wants_threads = request->threads;
 	simulation->wants_call_graph = request->sample && request->call_graph;
 	return true;
@@ -131,10 +136,12 @@ static bool pump(struct source *source)
 	return false;
 }
 
+// Nearly every set divides by instructions, so they alone do not make it worth choosing.
 static bool has_simulated_term(const struct schema *schema)
 {
 	FOR_EACH (term, &schema->terms)
-		if (!term->missing && fact_find(term->name) < 0)
+		if (!term->missing && fact_find(term->name) < 0 &&
+		    strcmp(term->name, quantity_names[QUANTITY_INSTRUCTIONS]) != 0)
 			return true;
 	return false;
 }
@@ -187,8 +194,8 @@ struct source *simulate_open(char *const *command, const struct request *request
 	AUTO(source) struct source *source = &simulation->source;
 
 	source->ops = &simulation_ops;
-	if (!(simulation->roster = roster_create(err)) || !configure(source, request, err) ||
-	    !(simulation->spool = spool_create(err)))
+	if (!(simulation->roster = roster_create(command[0], err)) ||
+	    !configure(source, request, err) || !(simulation->spool = spool_create(err)))
 		return NULL;
 	simulation->command = valgrind_command(command, spool_directory(simulation->spool), err);
 	simulation->last_ns = kernel_now_ns();

@@ -14,10 +14,10 @@ struct entry {
 
 struct roster {
 	struct process *self; // whose owner and cgroup the command inherits
+	char *first_name;     // the command's, which may sleep long before its first dump
 	struct map *entries, *modules;
 	uint64_t next_id;
 	struct sampled sampled;
-	bool idle;
 	struct error loss; // the latest of the interval
 	unsigned losses;
 };
@@ -31,7 +31,7 @@ static void free_entry(void *item)
 	free(entry);
 }
 
-struct roster *roster_create(struct error *err)
+struct roster *roster_create(const char *program, struct error *err)
 {
 	AUTO(tasks) struct tasks *tasks = tasks_create(err);
 
@@ -42,6 +42,7 @@ struct roster *roster_create(struct error *err)
 	struct roster *roster = NEW(struct roster);
 
 	roster->self = process_create(self ?: &(struct process){ .uid = geteuid() });
+	roster->first_name = xstrdup(lbasename(program));
 	roster->entries = map_create(MAP_WORD, free_entry);
 	roster->modules = modules_create();
 	roster->next_id = FIRST_TASK_ID;
@@ -55,13 +56,13 @@ void roster_destroy(struct roster *roster)
 	process_release(roster->self);
 	map_destroy(roster->entries);
 	map_destroy(roster->modules);
+	free(roster->first_name);
 	free(roster);
 }
 
-void roster_configure(struct roster *roster, const struct sampled *sampled, bool idle)
+void roster_configure(struct roster *roster, const struct sampled *sampled)
 {
 	roster->sampled = *sampled;
-	roster->idle = idle;
 }
 
 static void replace_process(struct entry *entry, const struct process *draft)
@@ -81,7 +82,8 @@ static struct entry *entry_of(struct roster *roster, int pid)
 		return entry;
 
 	struct process draft = {
-		.id = roster->next_id++,
+		.id = roster->next_id,
+		.command = roster->next_id == FIRST_TASK_ID ? roster->first_name : NULL,
 		.pid = pid,
 		.uid = roster->self->uid,
 		.user = roster->self->user,
@@ -95,6 +97,7 @@ static struct entry *entry_of(struct roster *roster, int pid)
 		draft.parent = parent && *parent->process->command ? parent->process : NULL;
 		draft.start_ticks = stat.start_ns / proc_tick_ns();
 	}
+	roster->next_id++;
 	entry = NEW(struct entry);
 	*entry = (struct entry){ pid, process_create(&draft), .functions = functions_create() };
 	map_add(roster->entries, entry);
@@ -224,8 +227,7 @@ static bool report_entry(void *item, void *context)
 	}
 	if (ended && !entry->finished)
 		note_unfinished(entry, report);
-	if (*entry->process->command &&
-	    (ended || report->roster->idle || entry->costs.of[QUANTITY_INSTRUCTIONS]))
+	if (*entry->process->command)
 		add_record(report->roster, entry, report->snapshot);
 	return !ended;
 }

@@ -6,11 +6,11 @@
 
 struct roster;
 
-struct roster *roster_create(struct error *err);
+struct roster *roster_create(const char *program, struct error *err);
 void roster_destroy(struct roster *roster); // accepts NULL
 
-// What is kept and reported from now on.
-void roster_configure(struct roster *roster, const struct sampled *sampled, bool idle);
+// Which events functions are kept by from now on.
+void roster_configure(struct roster *roster, const struct sampled *sampled);
 
 void roster_read(struct roster *roster, struct spool *spool);
 // Reads what is left of the interval, and moves it all into the snapshot.

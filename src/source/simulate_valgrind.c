@@ -26,7 +26,7 @@ static const char *const options[] = {
 	"--separate-recs=1",
 	"--show-below-main=yes",
 	// Several dumps a second.
-	"--dump-every-bb=5000000",
+	"--dump-every-bb=2000000",
 	// A child would report its parent's undumped counts again, and an exec would drop them.
 	"--dump-before=fork",
 	"--dump-before=vfork",

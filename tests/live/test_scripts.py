@@ -76,6 +76,14 @@ def test_plain_make_names_what_is_missing_and_compiles_nothing(host, pkg_config,
     assert not list(build.rglob("*.o"))
 
 
+def test_every_suite_runs_and_the_summaries_come_last(host):
+    host.write("Makefile", "bad:\n\techo '[  FAILED  ] 1 test(s), listed below:'; false\n"
+               "good:\n\techo '=== 3 passed in 0.10s ==='; echo chatter\n")
+    lines = host.run(ROOT / "scripts/run-tests", "bad", "good", status=1).stdout.splitlines()
+    assert lines[-5:] == ["chatter", "== summary", "[  FAILED  ] 1 test(s), listed below:",
+                          "=== 3 passed in 0.10s ===", "failed: bad"]
+
+
 @pytest.mark.parametrize("file, line, status", [
     ("views/a.c", "#include <ncurses.h>", 1),
     ("views/a.c", "kill(pid, SIGTERM);", 1),
