@@ -39,15 +39,16 @@ def test_multiplexed_events_are_scaled_within_two_percent(guest, engine):
             assert events[name]["coverage"] == approx(6 / count, abs=0.04)
 
 
-@guest_runs(f"total report --by command -e {listed(12)} -- loop 2000000 200")
+@guest_runs(f"total report --by command -e {listed(12)} -- loop 4000000 200")
 def test_short_processes_are_pooled_within_three_percent(guest, engine):
     events = events_of(guest.report("report"))
     for name in spellings(12):
-        assert events[name]["count"] == approx(200 * 2e6, rel=0.03)
+        assert events[name]["count"] == approx(200 * 4e6, rel=0.03)
 
 
 @guest_runs("""
     job='for i in 1 2 3 4; do loop 10000000 5 2 & done; wait'
+    sh -c 'loop 2' # reads the files in, for neither tool to pay for that
     total report --by system -e instructions,instructions:u,cycles -- sh -c "$job"
     perf stat -x, -o perf -e instructions,instructions:u,cycles -- sh -c "$job"
 """)
