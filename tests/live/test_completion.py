@@ -32,7 +32,7 @@ def test_completions_have_every_choice(host, option):
 
 SHELLS = {
     "bash": (["bash", "--norc"], ". /usr/share/bash-completion/bash_completion; . ./_pmutop"),
-    "zsh": (["zsh", "-f"], "fpath=($PWD $fpath); autoload compinit; compinit -uD"),
+    "zsh": (["zsh", "-f"], "fpath=($PWD $fpath); autoload compinit; compinit -u -D"),
 }
 
 
