@@ -1,7 +1,7 @@
 #include "simulate_functions.h"
 
-#include "../profile/names/demangle.h"
 #include "base/text.h"
+#include "profile/demangle.h"
 
 enum { MAX_KEPT_MODULES = 1024 };
 

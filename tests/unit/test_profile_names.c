@@ -1,6 +1,6 @@
-#include "../../src/profile/names/demangle.h"
 #include "../../src/profile/names/jit_map.h"
 #include "../../src/profile/names/kallsyms.h"
+#include "profile/demangle.h"
 #include "support/test.h"
 
 #define AUTO_SYMBOLS __attribute__((cleanup(symtab_clear)))

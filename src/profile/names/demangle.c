@@ -1,4 +1,4 @@
-#include "demangle.h"
+#include "profile/demangle.h"
 
 #include "base/memory.h"
 

@@ -1,11 +1,11 @@
 #include "image.h"
 
-#include "demangle.h"
 #include "elf_symbols.h"
 #include "foreign.h"
 #include "function_set.h"
 #include "kallsyms.h"
 #include "listing.h"
+#include "profile/demangle.h"
 
 #include <inttypes.h>
 #include <sys/auxv.h>

@@ -1,10 +1,10 @@
 #include "jit.h"
 
-#include "demangle.h"
 #include "function_set.h"
 #include "jit_file.h"
 #include "jit_map.h"
 #include "kernel/kernel.h"
+#include "profile/demangle.h"
 
 // An offset is an address with an epoch above it. The epoch moves on each time that the map is seen
 // to have changed, so old samples keep their names when an address is used again.
