@@ -182,3 +182,11 @@ def test_a_report_larger_than_memory_is_printed_as_it_is_made(host, form):
     script = f"ulimit -v 65536; pmutop --replay $0 -H --format {form} | wc -c"
     result = host.run("sh", "-c", script, host.write("crafted", content))
     assert int(result.stdout) > 64 << 20 and result.stderr == ""
+
+
+def test_the_screen_replays_a_file_and_a_stream(host):
+    host.write("story", VERSION_1.read_bytes())
+    for command in "pmutop --replay story", "cat story | pmutop --replay -":
+        terminal = host.terminal("sh", "-c", command, user=True)
+        terminal.wait_for(lambda screen: "hash_search" in screen.line_with("4711"))
+        terminal.quit()

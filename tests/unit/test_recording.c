@@ -214,6 +214,22 @@ TEST(the_timeline_follows_a_file_that_grows)
 	assert_int_equal(count, SEVERAL_CHUNKS);
 }
 
+TEST(a_seek_gets_past_damage)
+{
+	AUTO_FREE char *path = recorded(SEVERAL_CHUNKS, NEVER, CROWD);
+	size_t size;
+	AUTO_FREE char *bytes = read_whole(path, &size);
+	struct error err;
+
+	memset(bytes + size / 4, 0, 100);
+	write_whole(path, bytes, size);
+	AUTO(source) struct source *source = opened(path);
+	assert_int_equal(read_on(source, &(unsigned){ 0 }, &err), SOURCE_FAILED);
+	assert_ok(source->ops->seek(source, SEVERAL_CHUNKS - 1, &err), &err);
+	AUTO(snapshot) struct snapshot *last = next(source);
+	assert_int_equal(index_of(last), SEVERAL_CHUNKS - 1);
+}
+
 // Where each frame ends: the marker, the first line, then the intervals.
 static size_t frame_end(const char *bytes, size_t size, unsigned frames)
 {
