@@ -27,4 +27,5 @@ struct error diagnose_refusal(const struct host *host, enum access access, int e
 struct error diagnose_hardware(const struct host *host, bool is_virtual, int errnum);
 // For the bpf engine's failure; it stays as it is if the host's settings do not explain it.
 struct error diagnose_bpf(const struct host *host, const struct error *failure);
+struct error diagnose_other_users(const struct host *host);
 struct error diagnose_hidepid(void);

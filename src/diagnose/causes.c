@@ -28,7 +28,7 @@ static struct error because_of_paranoid(const struct host *host, enum access acc
 	struct error why;
 
 	fail(&why, 0, "perf_event_paranoid is %d", host->paranoid);
-	// No level lets a user count another's task; only whole CPUs.
+
 	if (access == ACCESS_ALL_TASKS && host->user_namespace)
 		error_suggest(&why, "run as root outside this user namespace");
 	else if (access == ACCESS_ALL_TASKS && host->paranoid <= HIGHEST_UPSTREAM_PARANOID)
@@ -97,6 +97,15 @@ struct error diagnose_bpf(const struct host *host, const struct error *failure)
 	if (errnum == EACCES && is_too_paranoid(host, ACCESS_ALL_TASKS))
 		return because_of_paranoid(host, ACCESS_ALL_TASKS);
 	return *failure;
+}
+
+// No paranoid level lets a user count another's task, so the level is not the cause.
+struct error diagnose_other_users(const struct host *host)
+{
+	struct host permissive = *host;
+
+	permissive.paranoid = highest_paranoid[ACCESS_ALL_TASKS];
+	return diagnose_refusal(&permissive, ACCESS_ALL_TASKS, EACCES);
 }
 
 struct error diagnose_hidepid(void)

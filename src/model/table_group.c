@@ -160,6 +160,8 @@ static void add_record(struct table *table, struct map *seen, const struct recor
 		return;
 	row->tasks += new_threads(table, seen, record);
 	tally_add(row->tally, record->counts, table->snapshot->schema);
+	if (table->by == BY_THREAD && !row->folded)
+		tally_note_elsewhere(row->tally, record->counts, table->snapshot->schema);
 }
 
 struct entry *table_process_entry(struct table *table, const struct process *process)

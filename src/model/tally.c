@@ -49,6 +49,15 @@ void tally_add(struct tally *tally, const struct counts *counts, const struct sc
 	}
 }
 
+void tally_note_elsewhere(struct tally *tally, const struct counts *counts,
+			  const struct schema *schema)
+{
+	for (size_t i = 0; i < schema->counters.count; i++)
+		if (counts->readings[i].enabled_ns > 0 || counts->readings[i].count > 0)
+			return;
+	tally->elsewhere_ns += counts->builtin[BUILTIN_CPU_NS];
+}
+
 void tally_merge(struct tally *tally, const struct tally *more, const struct schema *schema)
 {
 	for (int i = 0; i < BUILTIN_COUNT; i++) {
@@ -59,6 +68,7 @@ void tally_merge(struct tally *tally, const struct tally *more, const struct sch
 	tally->builtins_missing = MAX(tally->builtins_missing, more->builtins_missing);
 	tally->events_missing = MAX(tally->events_missing, more->events_missing);
 	tally->uncounted_ns += more->uncounted_ns;
+	tally->elsewhere_ns += more->elsewhere_ns;
 	tally->any_counted |= more->any_counted;
 	tally->ran |= more->ran;
 
@@ -141,5 +151,7 @@ struct value tally_counter(const struct tally *tally, const struct snapshot *sna
 	if (raw->running_ns == 0)
 		return value_missing(uncounted);
 	return (struct value){ estimate(&tally->counters[counter]),
-			       (float)MIN(1, (double)raw->running_ns / (double)raw->enabled_ns) };
+			       (float)MIN(1, (double)raw->running_ns /
+						     (double)(raw->enabled_ns +
+							      tally->elsewhere_ns)) };
 }

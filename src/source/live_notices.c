@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 
-#include <errno.h>
 #include <stdarg.h>
 
 static void add_notice(struct snapshot *snapshot, const char *effect, struct error why)
@@ -102,8 +101,7 @@ void notices_add_last(const struct circumstances *run, const struct plan *plan,
 	if (hidden)
 		add_notice(snapshot, "own tasks only", diagnose_hidepid());
 	if (!plan->software_errno && has_denied_task(snapshot))
-		add_notice(snapshot, "others' tasks denied",
-			   diagnose_refusal(&run->host, ACCESS_ALL_TASKS, EACCES));
+		add_notice(snapshot, "others' tasks denied", diagnose_other_users(&run->host));
 	// Without the privilege, the task engine is only what was to be expected.
 	if (*run->bpf_failure.cause && run->host.perfmon && run->host.bpf && !setup->command_pid)
 		add_notice(snapshot, "short-lived tasks are missed",

@@ -161,6 +161,26 @@ def test_a_commands_time_is_exact_and_its_threads_have_rows(box):
     report = box.total(*TASK, "-d", 0.05, "-H", "--", "spinner", 0.2, 3, pmu="clock")
     assert sum(row["cpu_seconds"] for row in report["rows"]) == pytest.approx(0.6, rel=0.1)
     assert sum(bool(row["metrics"]["ipc"]) for row in find_rows(report, thread="spinner")) >= 3
+    for row in report["rows"]:
+        cycles = row["events"]["cycles"]
+        if row["thread"] == "spinner" and row["cpu_seconds"] > 0.1:
+            assert cycles["count"] / cycles["coverage"] == pytest.approx(
+                row["cpu_seconds"] * 1e9, rel=0.2)
+
+
+@pytest.mark.parametrize("launched", [False, True])
+def test_events_are_opened_again_when_the_level_changes(box, launched):
+    if not launched:
+        box.start("spinner")
+    command = ["--", "sh", "-c", "spinner & wait"] * launched
+    terminal = box.screen(*TASK, "-d", 0.1, *command, pmu="clock", asan=True)
+    for level in ("user+kernel", "user only", "kernel only"):
+        terminal.wait_for(lambda t: level in t.text and any(
+            "1.00" in line and line.split()[0].isdigit() for line in t.lines))
+        terminal.send("l")
+    terminal.send("q")
+    terminal.wait_exit()
+    assert "Sanitizer" not in terminal.text
 
 
 def test_a_total_keeps_the_last_moments_of_a_process(box):

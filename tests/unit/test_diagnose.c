@@ -24,7 +24,7 @@ TEST(the_paranoid_level_gets_the_smallest_remedy)
 	expect(diagnose_refusal(USER(4), ACCESS_OWN_TASKS, EACCES), "paranoid is 4", "paranoid=2");
 	expect(diagnose_refusal(USER(2), ACCESS_KERNEL_MODE, EACCES), "is 2", "paranoid=1");
 	expect(diagnose_refusal(USER(2), ACCESS_ALL_TASKS, EACCES), "is 2", "CAP_PERFMON");
-	expect(diagnose_refusal(USER(0), ACCESS_ALL_TASKS, EACCES), "CAP_PERFMON", "root");
+	expect(diagnose_other_users(USER(2)), "CAP_PERFMON", "root");
 }
 
 TEST(cap_perfmon_is_not_enough_above_level_two)

@@ -199,12 +199,24 @@ static void read_events(struct command *command, const struct round *round)
 		reading_add(&command->counted[i], readings[i]);
 }
 
+// A thread's own events are read a moment before the inherited ones, so what it counted in that
+// moment has been recorded already, as part of the rest.
+static void note_reading(struct command *command, size_t counter, struct reading *reading)
+{
+	const struct reading *counted = &command->counted[counter];
+	struct reading *recorded = &command->recorded[counter];
+
+	if (counted->running_ns && counted->running_ns == counted->enabled_ns)
+		reading->count = MIN(reading->count, reading_since(*counted, *recorded).count);
+	reading_add(recorded, *reading);
+}
+
 static void note_records(struct command *command, const struct snapshot *snapshot)
 {
 	FOR_EACH (record, &snapshot->records) {
 		usage_add(&command->accounted, record->counts->builtin);
 		for (size_t i = 0; i < snapshot->schema->counters.count; i++)
-			reading_add(&command->recorded[i], record->counts->readings[i]);
+			note_reading(command, i, &record->counts->readings[i]);
 	}
 }
 
