@@ -16,6 +16,7 @@ enum { USUAL_COLUMNS = 80, USUAL_LINES = 24, MOST_COLUMNS = 2000, MOST_LINES = 1
 struct pen {
 	attr_t attributes;
 	short pair;
+	bool shows_on_space;
 };
 
 struct terminal {
@@ -62,7 +63,11 @@ void terminal_set_theme(struct terminal *terminal, const struct theme *theme)
 
 		if (!plain)
 			init_pair(pair, look->foreground, look->background);
-		terminal->pens[style] = (struct pen){ curses_attributes(look->attributes), pair };
+		terminal->pens[style] = (struct pen){
+			curses_attributes(look->attributes), pair,
+			look->background != theme->looks[palette][STYLE_TEXT].background ||
+				look->attributes & (LOOK_UNDERLINE | LOOK_REVERSE)
+		};
 	}
 	terminal_repaint(terminal);
 }
@@ -73,6 +78,7 @@ static void start_curses(void)
 	use_default_colors();
 	leaveok(stdscr, TRUE);
 	typeahead(-1);
+	idcok(stdscr, FALSE); // terminals differ in the colour of the cells that shift in
 	keyboard_start();
 	refresh();
 }
@@ -154,6 +160,17 @@ static void paint_cell(const struct terminal *terminal, const struct cell *cell,
 	mvadd_wch(y, x, &glyph);
 }
 
+static bool is_blank(const struct terminal *terminal, const struct cell *cell)
+{
+	return cell->character == ' ' && !cell->marks[0] &&
+	       !terminal->pens[cell->style].shows_on_space;
+}
+
+static bool look_alike(const struct terminal *terminal, const struct cell *a, const struct cell *b)
+{
+	return memcmp(a, b, sizeof *a) == 0 || (is_blank(terminal, a) && is_blank(terminal, b));
+}
+
 // Hands curses the cells that changed. False if none did.
 static bool paint(struct terminal *terminal)
 {
@@ -163,7 +180,7 @@ static bool paint(struct terminal *terminal)
 
 	for (int y = 0; y < terminal->canvas->height; y++) {
 		for (int x = 0; x < terminal->canvas->width; x++, cell++, shown++) {
-			if (!terminal->stale && memcmp(cell, shown, sizeof *cell) == 0)
+			if (!terminal->stale && look_alike(terminal, cell, shown))
 				continue;
 			if (cell->character)
 				paint_cell(terminal, cell, x, y);

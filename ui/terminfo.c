@@ -79,6 +79,21 @@ static void describe_line(struct line *line)
 	line->may_ask = strncmp(capability("cup"), "\033[", 2) == 0;
 }
 
+static void cut_from_capability(const char *name, const char *part)
+{
+	char *found = strstr(capability(name), part);
+
+	if (found)
+		memmove(found, found + strlen(part), strlen(found + strlen(part)) + 1);
+}
+
+// xterm's entry chooses the character set at each change of style, and we use only one.
+static void shorten_style_changes(void)
+{
+	cut_from_capability("sgr0", "\033(B");
+	cut_from_capability("sgr", "%?%p9%t\033(0%e\033(B%;");
+}
+
 static void do_nothing(int number)
 {
 	(void)number;
@@ -101,7 +116,9 @@ struct screen *terminfo_start(struct line *line)
 	environ = environment;
 	for (size_t i = 0; i < COUNT_OF(signals); i++)
 		sigaction(signals[i], &previous[i], NULL);
-	if (screen)
-		describe_line(line);
+	if (!screen)
+		return NULL;
+	describe_line(line);
+	shorten_style_changes();
 	return screen;
 }

@@ -28,7 +28,8 @@ struct listing_line {
 // A function's instructions in order.
 struct listing {
 	ARRAY(struct listing_line) lines;
-	char *note; // or NULL; why lines or their source are missing
+	char *note;	  // or NULL; why lines or their source are missing
+	uint64_t address; // of the function, as the text of a jump gives it
 };
 
 struct module_ops {

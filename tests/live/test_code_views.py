@@ -5,7 +5,7 @@ import re
 def symbols_of_spinner(box, *arguments, **options):
     box.start("spinner", **options)
     terminal = box.screen("-d", 0.2, "-F", 500, "--filter", "spinner", *arguments, **options)
-    terminal.wait_for("spinner")
+    terminal.wait_for("COMMAND")
     terminal.send("3", "/", "three_q", "Enter")
     terminal.wait_for("three_quarters")
     return terminal
@@ -15,7 +15,9 @@ def test_enter_on_a_function_shows_its_source_and_instructions(box, user):
     terminal = symbols_of_spinner(box, user=user)
     terminal.send("Enter")
     terminal.wait_for(re.compile(r"HOTTEST SOURCE LINES\n +\d+\.\d% +spinner\.c:\d+"))
-    terminal.wait_for(re.compile(r"\d+\.\d% +\+0x[0-9a-f]+ +\w+"))
+    terminal.wait_for(re.compile(r"\d+\.\d% +[0-9a-f]+  \w+"))
+    target = re.search(r"  (?:j\w+|b\.\w+) #?0x([0-9a-f]+)", terminal.text)[1]
+    assert f" {target}  " in terminal.text
     terminal.quit()
 
 
@@ -33,7 +35,7 @@ def test_a_key_turns_call_graphs_on_for_the_flame_graph_and_callers(box):
 def test_two_sampled_events_show_side_by_side(box):
     box.start("faulter")
     terminal = box.screen("-d", 0.2, "--filter", "faulter")
-    terminal.wait_for("faulter")
+    terminal.wait_for("COMMAND")
     terminal.send("5", "/", "page-faults", "Enter")
     terminal.wait_for("─ page-faults")
     terminal.send("s", "3")
@@ -44,7 +46,7 @@ def test_two_sampled_events_show_side_by_side(box):
 def test_an_event_becomes_a_column_and_goes_again(box, engine):
     box.start("faulter")
     terminal = box.screen("-d", 0.2, "--engine", engine, columns=200)
-    terminal.wait_for("faulter")
+    terminal.wait_for("COMMAND")
     terminal.send("5", "/", "minor-faults", "Enter")
     terminal.wait_for("─ minor-faults")
     terminal.send("Enter", "4")

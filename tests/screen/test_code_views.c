@@ -204,7 +204,7 @@ static const struct listing *list_sum(struct module *module, const struct functi
 		{ 0x106, 4, "add rdi, 8", "/src/sum.c", 4, "\tfor (; p < end; p++)" },
 		{ 0x10a, 2, "adc rax, 0", "/src/sum.c", 5, "\t\ttotal += *p;" },
 	};
-	static const struct listing listing = { { lines, COUNT_OF(lines) } };
+	static const struct listing listing = { { lines, COUNT_OF(lines) }, .address = 0x401100 };
 
 	(void)module, (void)function;
 	return &listing;
@@ -255,15 +255,15 @@ TEST(annotation_shows_hot_source_lines_and_instructions)
 		       " SHARE▼  HOTTEST SOURCE LINES\n"
 		       "  70.0%  sum.c:5  total += *p;\n"
 		       "  30.0%  sum.c:4  for (; p < end; p++)\n"
-		       "  SHARE    OFFSET  INSTRUCTION\n"
+		       "  SHARE   ADDRESS  INSTRUCTION\n"
 		       "         sum.c:3  long total = 0;\n"
-		       "             +0x0  xor eax, eax\n"
+		       "           401100  xor eax, eax\n"
 		       "         sum.c:5  total += *p;\n"
-		       "  25.0%      +0x2  add rax, [rdi]\n"
+		       "  25.0%    401102  add rax, [rdi]\n"
 		       "         sum.c:4  for (; p < end; p++)\n"
-		       "  30.0%      +0x6  add rdi, 8\n"
+		       "  30.0%    401106  add rdi, 8\n"
 		       "         sum.c:5  total += *p;\n"
-		       "  45.0%      +0xa  adc rax, 0\n");
+		       "  45.0%    40110a  adc rax, 0\n");
 	screen_type(screen, "N");
 	assert_contains(screen_selected_line(screen), "add rdi, 8");
 	screen_type(screen, "\033\033\n");

@@ -4,14 +4,15 @@
 
 #include "base/text.h"
 
-enum { HOT_SOURCE_LINES = 6, OFFSET_COLUMNS = 10 };
+enum { HOT_SOURCE_LINES = 6, ADDRESS_COLUMNS = 10 };
 enum { WARM_PERCENT = 5, HOT_PERCENT = 20 };
 
 struct annotation {
 	struct code_view code;
 	struct profile *profile;
-	bool placed;   // the cursor has been put on an instruction
-	unsigned rank; // of the instruction that was last gone to, from 0
+	bool placed;	// the cursor has been put on an instruction
+	unsigned rank;	// of the instruction that was last gone to, from 0
+	uint64_t shift; // from an offset in the module to the address that jumps use
 	struct list list;
 };
 
@@ -67,7 +68,7 @@ static void draw_line(const struct annotation *annotation, struct area line,
 	enum style style = percent >= HOT_PERCENT    ? STYLE_ALARM
 			   : percent >= WARM_PERCENT ? STYLE_WARNING
 						     : STYLE_TEXT;
-	char offset[VALUE_TEXT_SIZE];
+	char address[VALUE_TEXT_SIZE];
 
 	if (has_samples(shown))
 		code_draw_shares(&annotation->code, &line, annotation->profile, shown->percent);
@@ -77,9 +78,9 @@ static void draw_line(const struct annotation *annotation, struct area line,
 		draw_source(line, shown->line, has_samples(shown) ? style : STYLE_CHART);
 		return;
 	}
-	snprintf(offset, sizeof offset, "+0x%llx",
-		 (unsigned long long)(shown->line->offset - annotation->code.function->start));
-	area_put_right(&line, OFFSET_COLUMNS, STYLE_DIM, offset);
+	snprintf(address, sizeof address, "%llx",
+		 (unsigned long long)(shown->line->offset + annotation->shift));
+	area_put_right(&line, MAX(ADDRESS_COLUMNS, text_width(address) + 2), STYLE_DIM, address);
 	area_line(&line, style, "  %s", shown->line->text);
 }
 
@@ -102,11 +103,12 @@ static void draw_listing(struct annotation *annotation, struct area area,
 	size_t hot_lines =
 		MIN(annotated->hottest.count, (size_t)MIN(HOT_SOURCE_LINES, area.height / 4));
 
+	annotation->shift = listing->address - annotation->code.function->start;
 	if (hot_lines > 0)
 		draw_titles(annotation, &area, "▼", "  HOTTEST SOURCE LINES");
 	for (size_t i = 0; i < hot_lines; i++)
 		draw_line(annotation, area_take_top(&area, 1), &annotated->hottest.items[i]);
-	draw_titles(annotation, &area, "", "    OFFSET  INSTRUCTION");
+	draw_titles(annotation, &area, "", "   ADDRESS  INSTRUCTION");
 	place_cursor(annotation, &annotated->code, area.height);
 	list_layout(&annotation->list, area, annotated->code.count);
 	for (size_t i = annotation->list.top; i < annotation->list.end; i++) {

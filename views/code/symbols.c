@@ -237,6 +237,7 @@ static void close_view(struct view *view)
 }
 
 static const struct binding keys[] = {
+	{ { '/' }, "Filter", "Filter by function or module", ask_filter },
 	{ { INPUT_ENTER },
 	  "Annotate",
 	  "Source lines and instructions; a module's functions",
@@ -244,9 +245,8 @@ static const struct binding keys[] = {
 	{ { 'c', INPUT_RIGHT }, "Callers", "The function's callers and callees", open_callers },
 	{ { 'f' }, "Flame", "The flame graph", open_flame },
 	{ { 'o' }, "One row", "Only the selected row of the table, or all", code_toggle_row },
-	{ { '/' }, "Filter", "Filter by function or module", ask_filter },
 	{ { 'g' }, "Group", "Group by function, module or process", next_grouping },
-	{ { 's' }, "Events", "Choose the events to sample, side by side", code_choose_events },
+	{ { 's' }, "Sample", "Choose the events to sample, side by side", code_choose_events },
 	{ { 'T' }, "Total", "Recent samples, or all since attach", code_toggle_span },
 	{ { 'K' }, "Kernel", "All code, user code or kernel code", next_level },
 	{ { 'N' }, "Names", "Full names, or short ones", toggle_full_names },

@@ -162,6 +162,8 @@ static void draw_summary(const struct events *events, struct area line)
 		area_printf(&line, STYLE_NOTICE, " with \"%s\"", events->search);
 	if (added)
 		area_line(&line, STYLE_TEXT, "   added (+): %s", added);
+	else
+		area_line(&line, STYLE_DIM, "   + a column   s sampled   x cannot be counted here");
 }
 
 static void draw_columns(struct area line, int name_columns, enum style style,

@@ -49,6 +49,7 @@ static void decode(struct listing *listing, const struct capstone *capstone,
 {
 	cs_insn *instruction = capstone->cs_malloc(capstone->handle);
 
+	listing->address = address;
 	for (size_t left = function->size; instruction && left >= machine->shortest;) {
 		struct listing_line *line = ARRAY_ADD(&listing->lines);
 
