@@ -151,20 +151,22 @@ static void branches_draw(struct area *cell, const struct row *row)
 	}
 }
 
-// Says as much as fits. Many short processes are the doing of their parent, so it comes first.
-static void exit_draw(struct area cell, const struct row *row, bool in_tree)
+// Says as much as fits. Many short processes are the doing of their parent, so for them it is
+// worth the end of their name.
+static void exited_draw(struct area cell, const struct row *row, const char *name, bool with_parent)
 {
-	const struct process *parent = in_tree ? NULL : row->process->parent;
 	const char *word = " (exited)";
-	bool show_parent = parent && row->process->exited;
-	int parent_width = show_parent ? 3 + text_width(parent->command) : 0;
+	const struct process *parent = with_parent && row->process->exited ? row->process->parent : NULL;
+	int parent_width = parent ? text_width(parent->command) : 0;
+	int reserved = parent && row->folded ? MIN(2 + parent_width, cell.width / 2) : 0;
 
-	if (show_parent && !row->folded && cell.width < text_width(word) + parent_width)
-		show_parent = false;
-	if (!show_parent || cell.width >= text_width(word) + parent_width)
+	area_put_left(&cell, MIN(cell.width - reserved, text_width(name)), STYLE_STRONG, name);
+	if (!reserved || cell.width >= text_width(word) + 3 + parent_width)
 		area_put_left(&cell, MIN(cell.width, text_width(word)), STYLE_DIM, word);
-	if (show_parent && cell.width > 4)
+	if (parent && cell.width >= 3 + parent_width)
 		area_line(&cell, STYLE_DIM, " ← %s", parent->command);
+	else if (reserved)
+		area_line(&cell, STYLE_DIM, " ←%s", parent->command);
 }
 
 static void thread_owner_draw(struct area cell, const struct row *row)
@@ -193,10 +195,12 @@ void name_draw(struct area cell, const struct sheet *sheet, const struct row *ro
 	    !row->folded && *process->command_line)
 		name = process->command_line;
 	branches_draw(&cell, row);
+	if (row->exited && table->by <= BY_COMMAND) {
+		exited_draw(cell, row, name, row->depth == 0 && !sheet->own_threads);
+		return;
+	}
 	area_put_left(&cell, MIN(cell.width, text_width(name)), standin ? STYLE_DIM : style, name);
-	if (row->exited && table->by <= BY_COMMAND)
-		exit_draw(cell, row, row->depth > 0 || sheet->own_threads);
-	else if (table->by == BY_THREAD && !sheet->own_threads && !standin)
+	if (table->by == BY_THREAD && !sheet->own_threads && !standin)
 		thread_owner_draw(cell, row);
 }
 

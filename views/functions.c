@@ -1,5 +1,6 @@
 #include "functions.h"
 
+#include "base/map.h"
 #include "base/text.h"
 #include "state.h"
 
@@ -98,11 +99,48 @@ void share_draw(struct area line, double percent, enum style style, const char *
 		area_line(&line, STYLE_DIM, " %s", detail);
 }
 
+static int compare_shares(const void *left, const void *right, void *event)
+{
+	double a = ((const struct profile_entry *)left)->percent[*(unsigned *)event];
+	double b = ((const struct profile_entry *)right)->percent[*(unsigned *)event];
+
+	return (a < b) - (a > b);
+}
+
+// As in the table, exited processes of one name count as one; the others are left with no share.
+static void fold_exited(struct profile *profile, unsigned event)
+{
+	struct first {
+		const char *command;
+		double *percent;
+	};
+	AUTO(map) struct map *firsts = map_create(MAP_STRING, free);
+
+	FOR_EACH (entry, &profile->entries) {
+		if (!entry->process->exited)
+			continue;
+
+		struct first *first = map_find(firsts, &entry->process->command);
+
+		if (first) {
+			*first->percent += entry->percent[event];
+			entry->percent[event] = 0;
+		} else {
+			first = NEW(struct first);
+			*first = (struct first){ entry->process->command, &entry->percent[event] };
+			map_add(firsts, first);
+		}
+	}
+	qsort_r(profile->entries.items, profile->entries.count, sizeof *profile->entries.items, compare_shares, &event);
+}
+
 static void draw_entry(struct area line, const struct profile_entry *entry, unsigned event)
 {
 	char pid[VALUE_TEXT_SIZE] = "";
 
-	if (entry->process && entry->process->pid > 0)
+	if (entry->process && entry->process->exited)
+snprintf(pid, sizeof pid, "exited");
+else if (entry->process && entry->process->pid > 0)
 		snprintf(pid, sizeof pid, "%d", entry->process->pid);
 	share_draw(line, entry->percent[event], style_of(entry), name_of(entry),
 		   entry->process ? pid : module_of(entry));
@@ -171,13 +209,16 @@ void functions_draw(struct area area, struct sheet *sheet, const struct row *row
 	draw_title(title, sheet, &query, profile);
 	if (profile->entries.count == 0) {
 		draw_no_samples(area, snapshot);
-		return;
-	}
+return;
+}
+if (key == PROFILE_PROCESS)
+fold_exited(profile, query.event);
 
-	// Why the hottest code has no name matters more than the last of the lesser names.
+// Why the hottest code has no name matters more than the last of the lesser names.
 	const struct module *module = profile->entries.items[0].module;
+bool is_task = row->process && !process_is_standin(row->process);
 
-	if (module && module->note && area.height > 2) {
+if (is_task && module && module->note && area.height > 2) {
 		struct area line = area_take_bottom(&area, 1);
 
 		area_line(&line, STYLE_DIM, " %s", module->note);

@@ -55,6 +55,18 @@ static void build_baseline(struct sheet *sheet, const struct snapshot *baseline,
 		baseline, &(struct query){ .only_process = nobody->id, .keep = nobody }, &err);
 }
 
+// A row that stands for unknown tasks has no functions to show, and cannot be attached to.
+static size_t top_task(const struct table *table)
+{
+	for (size_t i = 0; i < table->rows.count; i++) {
+		const struct process *process = table->rows.items[i]->process;
+
+		if (!process || !process_is_standin(process))
+			return i;
+	}
+	return 0;
+}
+
 static void find_selection(struct sheet *sheet)
 {
 	const struct table *table = sheet->table;
@@ -65,8 +77,8 @@ static void find_selection(struct sheet *sheet)
 		sheet->list.selected = row_index(row);
 	else if (sheet->following && table->rows.count > 0)
 		sheet->list.selected = MIN(sheet->list.selected, table->rows.count - 1);
-	else
-		sheet->list.selected = 0;
+	else if (!sheet->following)
+sheet_rest_on_top(sheet);
 }
 
 void sheet_update(struct sheet *sheet, struct dashboard *dashboard, const struct snapshot *snapshot,
@@ -180,5 +192,6 @@ void sheet_rest_on_top(struct sheet *sheet)
 {
 	process_release(TAKE(sheet->selected_process));
 	sheet->following = false;
-	sheet->list.selected = 0;
+sheet->list.selected = sheet->table ? top_task(sheet->table) : 0;
+sheet->list.top = 0;
 }

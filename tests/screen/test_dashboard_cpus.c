@@ -23,6 +23,15 @@ TEST(a_few_cpus_are_a_table_with_what_ran_on_the_selected_one)
 		       "    1     2     80.0     1.47      6.0      5.4*        parseHeaders\n");
 }
 
+TEST(exited_processes_of_one_name_ran_as_one)
+{
+	AUTO(screen) struct screen *screen = server_screen(80, 24, NULL);
+
+	screen_type(screen, "2");
+	screen_press(screen, INPUT_END);
+	assert_contains(screen_line_with(screen, "% cc1"), "100.0% cc1              exited");
+}
+
 TEST(the_heat_map_fits_256_cpus_and_shows_any_metric)
 {
 	AUTO(screen) struct screen *screen = screen_create(80, 24, NULL);

@@ -110,6 +110,18 @@ TEST(the_selection_rests_on_top_until_it_is_moved_and_then_follows)
 	assert_int_equal(dashboard_take_wishes(screen->dashboard).request.selected_pid, NODE);
 }
 
+TEST(the_selection_does_not_rest_on_a_row_of_unknown_tasks)
+{
+	AUTO(screen) struct screen *screen = screen_create(80, 24, NULL);
+	AUTO(process) struct process *outside = process_create_standin(PROCESS_OUTSIDE);
+	struct snapshot *snapshot = server_snapshot(NULL, 0);
+
+	snapshot_add_record(snapshot, outside, outside->id, 0, NULL)->counts->builtin[BUILTIN_CPU_NS] = 3000000000;
+	screen_show_last(screen, snapshot);
+	assert_contains(screen_lines(screen, TITLES + 1, 1), "[other");
+	assert_contains(screen_selected_line(screen), "postgres");
+}
+
 static void show_only(struct screen *screen, int pid, const char *command, bool exited)
 {
 	struct snapshot *snapshot = scene_snapshot(NULL);
