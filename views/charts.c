@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "cells.h"
 
+#include <math.h>
+
 enum { LEAST_WIDTH = 39, MOST_COLUMNS = 4, MOST_HEIGHT = 8, NUMBER = 8, AXIS = 6 };
 
 struct grid {
@@ -61,6 +63,22 @@ static void draw_numbers(const struct charts *charts, struct area *line, size_t 
 		   row_metric(total, total->rows.items[0], index), true);
 }
 
+// A chart with an axis can show a small value large. A steady one should not fill it.
+static double top_with_room(const double values[], size_t count)
+{
+	double largest = 0;
+
+	for (size_t i = 0; i < count; i++)
+		largest = fmax(largest, values[i]);
+	if (largest == 0)
+		return 0;
+
+	// A round number, which seldom changes.
+	double unit = pow(10, floor(log10(largest)));
+
+	return unit * (floor(largest / unit) + 1);
+}
+
 static void draw_chart(const struct charts *charts, struct area area, size_t index)
 {
 	const struct schema *schema = charts->now->table->snapshot->schema;
@@ -75,7 +93,8 @@ static void draw_chart(const struct charts *charts, struct area area, size_t ind
 		graph_sparkline(area, STYLE_CHART, values, area.width, top);
 		return;
 	}
-	top = graph_chart(area, STYLE_CHART, values, area.width, top);
+	top = graph_chart(area, STYLE_CHART, values, area.width,
+			  metric_is_load(metric) ? top : top_with_room(values, area.width));
 	area_fill(area_take_right(&axis, 1), STYLE_BORDER, "│");
 
 	struct area bottom = area_take_bottom(&axis, 1);

@@ -131,7 +131,8 @@ static void fold_exited(struct profile *profile, unsigned event)
 			map_add(firsts, first);
 		}
 	}
-	qsort_r(profile->entries.items, profile->entries.count, sizeof *profile->entries.items, compare_shares, &event);
+	qsort_r(profile->entries.items, profile->entries.count, sizeof *profile->entries.items,
+		compare_shares, &event);
 }
 
 static void draw_entry(struct area line, const struct profile_entry *entry, unsigned event)
@@ -139,8 +140,8 @@ static void draw_entry(struct area line, const struct profile_entry *entry, unsi
 	char pid[VALUE_TEXT_SIZE] = "";
 
 	if (entry->process && entry->process->exited)
-snprintf(pid, sizeof pid, "exited");
-else if (entry->process && entry->process->pid > 0)
+		snprintf(pid, sizeof pid, "exited");
+	else if (entry->process && entry->process->pid > 0)
 		snprintf(pid, sizeof pid, "%d", entry->process->pid);
 	share_draw(line, entry->percent[event], style_of(entry), name_of(entry),
 		   entry->process ? pid : module_of(entry));
@@ -161,7 +162,7 @@ static void draw_title(struct area line, const struct sheet *sheet,
 	if (sampling->lost > 0)
 		snprintf(lost, sizeof lost, ", %llu lost", (unsigned long long)sampling->lost);
 	if (query->key == PROFILE_PROCESS)
-		snprintf(title, sizeof title, "ran on %s", label);
+		snprintf(title, sizeof title, "ran on %s, by samples", label);
 	else
 		snprintf(title, sizeof title, "%s%s ─ %llu sample%s of %s%s", label, origin,
 			 (unsigned long long)samples, samples == 1 ? "" : "s",
@@ -209,16 +210,16 @@ void functions_draw(struct area area, struct sheet *sheet, const struct row *row
 	draw_title(title, sheet, &query, profile);
 	if (profile->entries.count == 0) {
 		draw_no_samples(area, snapshot);
-return;
-}
-if (key == PROFILE_PROCESS)
-fold_exited(profile, query.event);
+		return;
+	}
+	if (key == PROFILE_PROCESS)
+		fold_exited(profile, query.event);
 
-// Why the hottest code has no name matters more than the last of the lesser names.
+	// Why the hottest code has no name matters more than the last of the lesser names.
 	const struct module *module = profile->entries.items[0].module;
-bool is_task = row->process && !process_is_standin(row->process);
+	bool is_task = row->process && !process_is_standin(row->process);
 
-if (is_task && module && module->note && area.height > 2) {
+	if (is_task && module && module->note && area.height > 2) {
 		struct area line = area_take_bottom(&area, 1);
 
 		area_line(&line, STYLE_DIM, " %s", module->note);

@@ -4,7 +4,7 @@
 #include "strip.h"
 
 enum { MOST_HEADLINES = 12, FIRST_HEADLINES = 2 };
-enum { NUMBER_WIDTH = 7, LEAST_SPARKLINE = 6, MOST_SPARKLINE = 16 };
+enum { NUMBER_WIDTH = 7, LEAST_SPARKLINE = 6, MOST_SPARKLINE = 12 };
 // What stays longest on a narrow screen is at the end.
 enum { KEEP_FULL_COVERAGE, KEEP_LATER_HEADLINE, KEEP_FIRST_HEADLINE, KEEP_GAPS };
 

@@ -78,7 +78,7 @@ static void find_selection(struct sheet *sheet)
 	else if (sheet->following && table->rows.count > 0)
 		sheet->list.selected = MIN(sheet->list.selected, table->rows.count - 1);
 	else if (!sheet->following)
-sheet_rest_on_top(sheet);
+		sheet_rest_on_top(sheet);
 }
 
 void sheet_update(struct sheet *sheet, struct dashboard *dashboard, const struct snapshot *snapshot,
@@ -109,18 +109,29 @@ void sheet_update(struct sheet *sheet, struct dashboard *dashboard, const struct
 		columns_update(&sheet->columns, sheet);
 }
 
+// A live source lists the process that it was told is selected, so then absence is its end.
+static bool has_vanished(struct sheet *sheet, const struct process *process)
+{
+	const struct dashboard *dashboard = sheet->dashboard;
+
+	return !dashboard->replay && dashboard->granted.request.selected_pid == process->pid &&
+	       ++sheet->misses >= MISSES_UNTIL_MISSING;
+}
+
 void sheet_follow(struct sheet *sheet, const struct snapshot *snapshot)
 {
-	struct process **kept = &sheet->selected_process;
+	AUTO(process) struct process *kept = TAKE(sheet->selected_process);
 
-	if (*kept && (*kept)->exited)
-		process_release(TAKE(*kept));
+	if (!kept || kept->exited)
+		return;
 
-	const struct process *now = *kept ? find_process(snapshot, (*kept)->id) : NULL;
+	const struct process *now = find_process(snapshot, kept->id);
 
 	if (now) {
-		process_release(*kept);
-		*kept = process_share(now);
+		sheet->selected_process = process_share(now);
+		sheet->misses = 0;
+	} else if (!has_vanished(sheet, kept)) {
+		sheet->selected_process = TAKE(kept);
 	}
 }
 
@@ -185,6 +196,7 @@ void sheet_select(struct sheet *sheet, size_t index)
 	sheet->selected_process = process;
 	sheet->selected_id = row->id;
 	sheet->following = true;
+	sheet->misses = 0;
 	sheet->list.selected = index;
 }
 
@@ -192,6 +204,6 @@ void sheet_rest_on_top(struct sheet *sheet)
 {
 	process_release(TAKE(sheet->selected_process));
 	sheet->following = false;
-sheet->list.selected = sheet->table ? top_task(sheet->table) : 0;
-sheet->list.top = 0;
+	sheet->list.selected = sheet->table ? top_task(sheet->table) : 0;
+	sheet->list.top = 0;
 }

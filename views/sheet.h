@@ -28,6 +28,7 @@ struct sheet {
 	bool following;
 	uint64_t selected_id;
 	struct process *selected_process; // or NULL
+	unsigned misses;		  // intervals in a row that should have had it
 	struct columns columns;
 };
 

@@ -1,8 +1,5 @@
 #include "watch.h"
 
-// A process that the source has been asked to list may miss the interval that was under way.
-enum { MISSES_UNTIL_MISSING = 2 };
-
 const struct process *find_process(const struct snapshot *snapshot, uint64_t id)
 {
 	const struct process *found = NULL;

@@ -3,6 +3,9 @@
 
 #include "feed.h"
 
+// A process that the source has been asked to list may miss the interval that was under way.
+enum { MISSES_UNTIL_MISSING = 2 };
+
 // All zeros but `pid` is ready for use.
 struct watch {
 	int pid;

@@ -11,7 +11,7 @@ struct request {
 	bool idle;	  // list every process, even if it did not run
 	bool threads;	  // rows are threads: with `idle`, list every thread
 	int attached_pid; // or 0; list all its threads, and count and sample it first
-	int selected_pid; // or 0; sample it even if it is not among the busiest
+	int selected_pid; // or 0; list it even if idle, and sample it even if it is not busy
 	bool sample;
 	const char *sample_events; // a list; NULL for the clock
 	unsigned frequency;	   // 0 for the default

@@ -188,6 +188,14 @@ static void add_pid(struct idle *idle, int pid)
 		add_process(tasks_find(idle->tasks, pid), idle);
 }
 
+static bool has_record(const struct snapshot *snapshot, int pid)
+{
+	FOR_EACH (record, &snapshot->records)
+		if (record->process->pid == pid)
+			return true;
+	return false;
+}
+
 static bool keep_if_used(void *item, __attribute__((unused)) void *context)
 {
 	struct roster *roster = item;
@@ -212,6 +220,8 @@ void idle_add_records(struct idle *idle, const struct request *request, const st
 		family_visit_named(family, add_process, idle);
 	if (request->idle && !command_pid && (!family || idle->setup->selection->children))
 		add_all(idle);
+	if (!has_record(snapshot, request->selected_pid))
+		add_pid(idle, request->selected_pid);
 	map_retain(idle->rosters, keep_if_used, NULL);
 	map_clear(idle->processes);
 	map_clear(idle->threads);

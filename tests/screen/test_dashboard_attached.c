@@ -17,16 +17,16 @@ TEST(enter_shows_metrics_history_totals_threads_and_functions)
 		" postgres 4711  postgres  2 threads  hint: memory  postgresql.service\n"
 		" since attach, 5.0s:  9.9s CPU  10.0M cycles  4.10M instructions\n"
 		" CPU%    198.0  avg 198.0                IPC      0.41* avg  0.41*\n"
-		" 198.0│                           █████   2.10│\n"
-		"      │                           █████       │\n"
-		"     0│                           █████      0│                           ▅▅▅▅▅\n"
+		" 198.0│                           █████   0.50│                           ▄▄▄▄▄\n"
+		"      │                           █████       │                           █████\n"
+		"     0│                           █████      0│                           █████\n"
 		" CMISS%   46.3* avg  46.3*               BMISS%    0.9  avg   0.9\n"
-		"  60.0│                           ▃▃▃▃▃   10.0│\n"
-		"      │                           █████       │\n"
-		"     0│                           █████      0│                           ▃▃▃▃▃\n"
-		"  TID    CPU%▼   IPC  CMISS%  BMISS%  HINT   THREAD          HOT FUNCTION\n"
-		" 4711   100.0   0.41*   46.3*    0.9  memory postgres        hash_search\n"
-		" 4712    98.0   0.41*   46.3*    0.9  memory walwriter       XLogFlush\n"
+		"  50.0│                           ▆▆▆▆▆    0.9│                           █████\n"
+		"      │                           █████       │                           █████\n"
+		"     0│                           █████      0│                           █████\n"
+		"  TID   CPU%▼   IPC  CMISS%  BMISS%  HINT   THREAD           HOT FUNCTION\n"
+		" 4711  100.0   0.41*   46.3*    0.9  memory postgres         hash_search\n"
+		" 4712   98.0   0.41*   46.3*    0.9  memory walwriter        XLogFlush\n"
 		"─ postgres 4711 ─ 800 samples of cpu-clock ─────────────────────────────────────\n"
 		"  55.0% █████▌     hash_search                              postgres\n"
 		"  30.0% ███        XLogFlush                                postgres\n"
@@ -49,11 +49,12 @@ TEST(charts_reach_back_to_before_the_attach)
 
 	server_run(screen, 1, 9);
 	screen_type(screen, "a9020\n");
-	assert_picture(screen_lines(screen, 3, 4),
-		       " node 9020  www  1 thread  node\n"
-		       " since attach, 1.0s:  0.9s CPU  1000 cycles  1050 instructions\n"
-		       " CPU%     90.0  avg  90.0                IPC      1.05  avg  1.05\n"
-		       " 100.0│                      ▁▂▄▅▇▁▂▄▅▇   2.10│\n");
+	assert_picture(
+		screen_lines(screen, 3, 4),
+		" node 9020  www  1 thread  node\n"
+		" since attach, 1.0s:  0.9s CPU  1000 cycles  1050 instructions\n"
+		" CPU%     90.0  avg  90.0                IPC      1.05  avg  1.05\n"
+		" 100.0│                      ▁▂▄▅▇▁▂▄▅▇   2.00│                      ▁▁▁▁▁▁▁▁▁▁\n");
 }
 
 TEST(the_last_figures_stay_when_the_process_exits)

@@ -13,7 +13,7 @@ TEST(a_few_cpus_are_a_table_with_what_ran_on_the_selected_one)
 		"   1     98.0     0.41*    46.3*     0.9  memory  60% XLogFlush\n"
 		"   2     50.0     1.05      3.1     11.8!        100% parseHeaders\n"
 		"   3     30.0     1.61      7.0      3.3         100% ggc_alloc\n"
-		"─ ran on cpu 1 ────────────────── cpu 1 ─ 100 samples of cpu-clock ─────────────\n"
+		"─ ran on cpu 1, by samples ────── cpu 1 ─ 100 samples of cpu-clock ─────────────\n"
 		" 100.0% postgres         4711     60.0% XLogFlush                  postgres\n"
 		"                                  40.0% hash_search                postgres\n");
 	screen_type(screen, "gc\n");

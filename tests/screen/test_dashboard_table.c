@@ -13,10 +13,10 @@ TEST(the_first_screen_has_who_why_and_where)
 		"pmutop  web-3  set overview  every 1.0s  all tasks, user+kernel (bpf)\n"
 		"CPU%  74.5 ▆▆▇▆▆▆  IPC  0.41*▂▂▂▂▂▂  CMISS%  19.4   BMISS%   3.9   counted 100%\n"
 		" 1 Processes   2 CPUs   3 Symbols   4 Counters   5 Events              self 0.1%\n"
-		"  PID    CPU%▼   IPC  CMISS%  BMISS%  HINT   COMMAND         HOT FUNCTION      →\n"
-		" 4711   198.0   0.41*   46.3*    0.9  memory postgres        hash_search\n"
-		" 9020    70.0   1.05     3.1    11.8!        node            parseHeaders\n"
-		" (x3)    30.0   1.61     7.0     3.3         cc1 ← make      ggc_alloc\n"
+		"  PID   CPU%▼   IPC  CMISS%  BMISS%  HINT   COMMAND          HOT FUNCTION      →\n"
+		" 4711  198.0   0.41*   46.3*    0.9  memory postgres         hash_search\n"
+		" 9020   70.0   1.05     3.1    11.8!        node             parseHeaders\n"
+		" (x3)   30.0   1.61     7.0     3.3         cc1 ← make       ggc_alloc\n"
 		"\n"
 		"\n"
 		"\n"
@@ -54,10 +54,10 @@ TEST(a_missing_number_gives_its_reason_and_a_rough_one_is_marked)
 		   .events_missing = REASON_NOT_COUNTED);
 	screen_show_last(screen, snapshot);
 	assert_picture(screen_lines(screen, TITLES, 4),
-		       "  PID USER           CPU%▼     IPC   CMISS%   BMISS%  HINT   COMMAND\n"
-		       "    1 ann            30.0   denied   denied   denied         init\n"
-		       "   41 ann            20.0    ~2.50     idle     idle         gzip\n"
-		       "   42 ann            10.0    uncnt    uncnt    uncnt         evil?[2J?\n");
+		       "  PID USER           CPU%▼    IPC   CMISS%   BMISS%  HINT   COMMAND\n"
+		       "    1 ann            30.0  denied   denied   denied         init\n"
+		       "   41 ann            20.0   ~2.50     idle     idle         gzip\n"
+		       "   42 ann            10.0   uncnt    uncnt    uncnt         evil?[2J?\n");
 }
 
 TEST(columns_that_do_not_fit_are_reached_sideways_or_by_sorting)
@@ -67,8 +67,8 @@ TEST(columns_that_do_not_fit_are_reached_sideways_or_by_sorting)
 	assert_lacks(screen_lines(screen, TITLES, 1), "CMISS%");
 	screen_press(screen, INPUT_RIGHT);
 	assert_picture(screen_lines(screen, TITLES, 2),
-		       "  PID   CPU%▼ CMISS%  HINT   COMMAND         HOT FUNCTION     ←→\n"
-		       " 4711  198.0    46.3* memory postgres        hash_search\n");
+		       "  PID   CPU%▼ CMISS%  HINT   COMMAND          HOT FUNCTION    ←→\n"
+		       " 4711  198.0    46.3* memory postgres         hash_search\n");
 	screen_press(screen, INPUT_LEFT);
 	screen_type(screen, ">>>");
 	assert_contains(screen_lines(screen, TITLES, 1), "BMISS%▼");
@@ -87,10 +87,10 @@ TEST(metrics_of_one_bar_stack_and_have_a_legend)
 	screen_show_last(screen, server_snapshot(schema, 0));
 	assert_picture(
 		screen_lines(screen, 2, 6),
-		"  PID USER         CPU%▼   IPC  CMISS%  BMISS%  SLOTS            GOOD    BAD  HINT   COMMAND         HOT FUNCTION\n"
-		" 4711 postgres    198.0   0.41*   46.3*    0.9  ████████▓▓▓▓▓▓     54     46  memory postgres        hash_search\n"
-		" 9020 www          50.0   1.05     3.1    11.8! ██████████████     97      3         node            parseHeaders\n"
-		" (x3) ci           30.0   1.61     7.0     3.3  █████████████▓     93      7         cc1 ← make      ggc_alloc\n"
+		"  PID USER        CPU%▼   IPC  CMISS%  BMISS%  SLOTS            GOOD    BAD  HINT   COMMAND          HOT FUNCTION\n"
+		" 4711 postgres   198.0   0.41*   46.3*    0.9  ████████▓▓▓▓▓▓     54     46  memory postgres         hash_search\n"
+		" 9020 www         50.0   1.05     3.1    11.8! ██████████████     97      3         node             parseHeaders\n"
+		" (x3) ci          30.0   1.61     7.0     3.3  █████████████▓     93      7         cc1 ← make       ggc_alloc\n"
 		"\n"
 		" SLOTS: █ GOOD  ▓ BAD\n");
 }
@@ -116,7 +116,8 @@ TEST(the_selection_does_not_rest_on_a_row_of_unknown_tasks)
 	AUTO(process) struct process *outside = process_create_standin(PROCESS_OUTSIDE);
 	struct snapshot *snapshot = server_snapshot(NULL, 0);
 
-	snapshot_add_record(snapshot, outside, outside->id, 0, NULL)->counts->builtin[BUILTIN_CPU_NS] = 3000000000;
+	snapshot_add_record(snapshot, outside, outside->id, 0, NULL)
+		->counts->builtin[BUILTIN_CPU_NS] = 3000000000;
 	screen_show_last(screen, snapshot);
 	assert_contains(screen_lines(screen, TITLES + 1, 1), "[other");
 	assert_contains(screen_selected_line(screen), "postgres");
