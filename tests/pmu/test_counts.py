@@ -47,7 +47,7 @@ def test_short_processes_are_pooled_within_three_percent(guest, engine):
 
 
 @guest_runs("""
-    job='for i in 1 2 3 4; do loop 10000000 5 2 & done; wait'
+    job='for i in 1 2 3 4; do loop 25000000 3 2 & done; wait'
     sh -c 'loop 2' # reads the files in, for neither tool to pay for that
     total report --by system -e instructions,instructions:u,cycles -- sh -c "$job"
     perf stat -x, -o perf -e instructions,instructions:u,cycles -- sh -c "$job"

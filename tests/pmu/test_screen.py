@@ -12,22 +12,20 @@ guest_runs = pytest.mark.guest
     screen -d 0.3
     wait_for shows first IPC
     loop 100000000000 &
-    wait_for shows dashboard '[0-9]\.[0-9][0-9] .* loop'
+    wait_for shows dashboard '^ *[0-9]+ +(9[0-9]|100)\.[0-9] .* loop'
 """)
 def test_the_dashboard_shows_the_ipc(guest, engine):
     screen = guest.text("dashboard")
-    assert "IPC 0.50" in screen
-    assert re.search(r" 0\.50 .* loop", screen)
+    assert re.search(r"IPC +0\.50", screen)
+    assert re.search(r" 0\.50\b.* loop", screen)
 
 
 @guest_runs(f"""
+    loop 100000000000 &
     screen -d 0.5 -e {listed(12)}
     wait_for shows first Counters
-    loop 100000000000 &
-    wait_for shows second ' loop'
-    sleep 1
     press 4
-    wait_for shows counters 'rc0008:u'
+    wait_for shows counters 'rc0008:u.*%'
 """)
 def test_the_counters_view_shows_multiplexing(guest, engine):
     shares = [float(share) for line in guest.text("counters").splitlines() if "0008:u" in line
