@@ -169,18 +169,17 @@ static void take_sample(struct sampler *sampler, const struct ring_record *sampl
 
 static void take_record(struct sampler *sampler, const struct ring_record *record)
 {
-	int event;
+	bool of_the_ring = record->type == RING_LOST || record->type == RING_GAP;
+	int event = of_the_ring ? 0 : probes_accept(&sampler->probes, record);
 
-	if (record->type == RING_LOST)
+	if (event < 0)
+		return;
+	if (record->type == RING_SAMPLE)
+		take_sample(sampler, record, event);
+	else if (record->type == RING_LOST)
 		sampler->lost += record->lost;
 	else if (record->type == RING_THROTTLE)
 		sampler->throttled++;
-	else if (record->type == RING_GAP)
-		spaces_apply(sampler->spaces, record);
-	else if ((event = probes_accept(&sampler->probes, record)) < 0)
-		return;
-	else if (record->type == RING_SAMPLE)
-		take_sample(sampler, record, event);
 	else
 		spaces_apply(sampler->spaces, record);
 }

@@ -144,3 +144,32 @@ def test_lost_records_are_counted_and_leave_no_wrong_name(box):
     stream.until(lambda report: report["lost_samples"] > 0)
     counts = gather(stream, pid=process.pid)
     assert hottest(counts) == "after_gap" and "before_gap" not in counts
+
+
+@pytest.mark.user_events
+def test_having_no_locked_memory_is_explained(box):
+    """The allowance is for each user, so this takes one that nothing else runs as."""
+    loner = ["setpriv", "--reuid=54321", "--regid=54321", "--clear-groups",
+             "prlimit", "--memlock=0"]
+
+    def refused():
+        report = box.stream("--symbols", 1, "-F", 50000, prefix=loner).next_report()
+        return any("locked memory" in notice for notice in report["notices"])
+
+    wait_until(refused)
+
+
+@pytest.mark.user_events
+def test_a_late_spinner_is_sampled_with_few_descriptors(box):
+    box.start("crowd", 5, 100, user=True)
+    stream = box.stream("--symbols", 5, "-F", 999, user=True, prefix=["prlimit", "--nofile=64:64"])
+    stream.next_report()
+    assert hottest(gather(stream, pid=box.start("spinner", user=True).pid)) == "three_quarters"
+
+
+def test_a_commands_children_are_still_sampled_after_a_change_of_sampling(box, user):
+    terminal = box.screen("-d", 0.2, "--engine", "task", "--", "sh", "-c", "shifter calling; true",
+                          user=user)
+    terminal.wait_for(lambda t: "leaf" in t.text)
+    terminal.send("3", "G", "f")
+    terminal.wait_for(lambda t: "middle" in t.text)

@@ -111,6 +111,26 @@ TEST(a_table_settles_aliases_labels_and_holes)
 	assert_string_equal(name_at(&symbols, 0x410), "(none)");
 }
 
+TEST(a_packed_table_is_smaller_and_keeps_every_name)
+{
+	AUTO_SYMBOLS struct symtab symbols = { 0 };
+	char name[256];
+
+	for (int i = 0; i < 4000; i++) {
+		snprintf(name, sizeof name, "%0*d", 100 + i % 99, i);
+		add(&symbols, name, (struct symbol){ i, 1, .rank = RANK_GLOBAL });
+	}
+	size_t before = symtab_bytes(&symbols);
+	symtab_pack(&symbols);
+	assert_true(symtab_bytes(&symbols) < before / 2);
+	for (int i = 0; i < 4000; i++) {
+		AUTO_FREE char *copy = symtab_copy_name(&symbols, symtab_find(&symbols, i));
+
+		snprintf(name, sizeof name, "%0*d", 100 + i % 99, i);
+		assert_string_equal(copy, name);
+	}
+}
+
 static bool parse_kallsyms(const char *text, struct symtab *symbols)
 {
 	FILE *file = fmemopen((void *)text, strlen(text), "r");

@@ -135,7 +135,7 @@ static void draw_heading(const struct annotation *annotation, struct area line)
 static void draw(struct view *view, struct area area)
 {
 	static const struct listing none = {
-		.note = "Its code is not at hand: recordings and simulations hold only names."
+		.note = "Its code is not at hand: only code in a file is listed, and only live."
 	};
 	struct annotation *annotation = (struct annotation *)view;
 	const struct function *function = annotation->code.function;

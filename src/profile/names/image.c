@@ -65,15 +65,10 @@ static struct elf_file *open_elf(struct image_job *job, int *root)
 	return file;
 }
 
-static void load_table(struct job *base)
+static void load_elf_table(struct image_job *job)
 {
-	struct image_job *job = (struct image_job *)base;
 	AUTO_CLOSE int root = -1;
 
-	if (job->kind == IMAGE_KERNEL) {
-		job->readable = kallsyms_load(&job->symbols, &job->problem);
-		return;
-	}
 	AUTO(elf_file) struct elf_file *file = open_elf(job, &root);
 	job->readable = file;
 	if (!file || elf_symbols_load(file, root, job->origin.path, &job->symbols))
@@ -84,6 +79,17 @@ static void load_table(struct job *base)
 		fail(&job->problem, 0, "%s is stripped", lbasename(job->origin.path));
 		error_suggest(&job->problem, "install its debug symbols to name all its functions");
 	}
+}
+
+static void load_table(struct job *base)
+{
+	struct image_job *job = (struct image_job *)base;
+
+	if (job->kind == IMAGE_KERNEL)
+		job->readable = kallsyms_load(&job->symbols, &job->problem);
+	else
+		load_elf_table(job);
+	symtab_pack(&job->symbols);
 }
 
 static void take_table(struct job *base)
@@ -116,7 +122,7 @@ void image_unload(struct image *image)
 
 static const struct function *make_function(struct image *image, const struct symbol *symbol)
 {
-	const char *raw = symtab_name(&image->symbols, symbol);
+	AUTO_FREE char *raw = symtab_copy_name(&image->symbols, symbol);
 	AUTO_FREE char *name = raw ? demangle_short(raw)
 				   : xasprintf("%s+0x%" PRIx64, image->module.name, symbol->start);
 	AUTO_FREE char *full_name = raw ? demangle_full(raw) : xstrdup(name);

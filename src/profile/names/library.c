@@ -89,7 +89,9 @@ struct frame library_standin(struct library *library, enum standin standin)
 		const char *name, *note;
 	} standins[STANDIN_COUNT] = {
 		[STANDIN_UNKNOWN] = { "[unknown]",
-				      "the process had gone or is in another pid namespace, or its mappings may not be read" },
+				      "the process had gone, or its mappings may not be read" },
+		[STANDIN_OUTSIDE] = { "[unknown]",
+				      "it ran outside our pid namespace; run pmutop on the host" },
 		[STANDIN_GUEST] = { "[guest]", "this code ran inside a virtual machine" },
 		[STANDIN_UNSAMPLED_KERNEL] = { "[kernel]",
 					       "kernel time is estimated, as sampling it is not allowed; run as root, or set sysctl kernel.perf_event_paranoid=1" },

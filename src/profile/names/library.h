@@ -14,7 +14,13 @@ struct witness {
 	bool in_command;
 };
 
-enum standin { STANDIN_UNKNOWN, STANDIN_GUEST, STANDIN_UNSAMPLED_KERNEL, STANDIN_COUNT };
+enum standin {
+	STANDIN_UNKNOWN,
+	STANDIN_OUTSIDE,
+	STANDIN_GUEST,
+	STANDIN_UNSAMPLED_KERNEL,
+	STANDIN_COUNT
+};
 
 struct library *library_create(struct error *err);
 void library_destroy(struct library *library); // accepts NULL; modules may outlive it

@@ -8,12 +8,14 @@ void symtab_clear(struct symtab *symbols)
 {
 	free(symbols->all.items);
 	free(symbols->text.items);
+	packed_text_destroy(symbols->packed);
 	*symbols = (struct symtab){ 0 };
 }
 
 size_t symtab_bytes(const struct symtab *symbols)
 {
-	return symbols->all.count * sizeof(struct symbol) + symbols->text.count;
+	return symbols->all.count * sizeof(struct symbol) + symbols->text.count +
+	       packed_text_bytes(symbols->packed);
 }
 
 char *symtab_extend_text(struct symtab *symbols, size_t size, uint32_t *at)
@@ -55,6 +57,23 @@ bool symtab_add_named(struct symtab *symbols, struct symbol symbol, const char *
 const char *symtab_name(const struct symtab *symbols, const struct symbol *symbol)
 {
 	return symbol->rank == RANK_NAMELESS ? NULL : symbols->text.items + symbol->name;
+}
+
+char *symtab_copy_name(const struct symtab *symbols, const struct symbol *symbol)
+{
+	if (symbol->rank == RANK_NAMELESS)
+		return NULL;
+	return symbols->packed ? packed_text_string(symbols->packed, symbol->name)
+			       : xstrdup(symtab_name(symbols, symbol));
+}
+
+void symtab_pack(struct symtab *symbols)
+{
+	symbols->packed = packed_text_create(symbols->text.items, symbols->text.count);
+	if (!symbols->packed)
+		return;
+	free(TAKE(symbols->text.items));
+	symbols->text.count = symbols->text.capacity = 0;
 }
 
 static int compare_starts(const void *first, const void *second)

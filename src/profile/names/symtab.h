@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include "packed_text.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -23,6 +24,7 @@ struct symbol {
 struct symtab {
 	ARRAY(struct symbol) all;
 	ARRAY(char) text;
+	struct packed_text *packed; // or NULL; it takes the place of the text
 };
 
 void symtab_clear(struct symtab *symbols);
@@ -39,12 +41,16 @@ bool symtab_add_named(struct symtab *symbols, struct symbol symbol, const char *
 void symtab_finish(struct symtab *symbols);
 void symtab_sort(struct symtab *symbols);
 
+// Shrinks a finished table. From then on, its names can only be copied.
+void symtab_pack(struct symtab *symbols);
+
 // How many symbols start at or before `offset`.
 size_t symtab_count_to(const struct symtab *symbols, uint64_t offset);
 // The innermost symbol that covers `offset`, or NULL.
 const struct symbol *symtab_find(const struct symtab *symbols, uint64_t offset);
 // NULL for code that has bounds but no name.
 const char *symtab_name(const struct symtab *symbols, const struct symbol *symbol);
+char *symtab_copy_name(const struct symtab *symbols, const struct symbol *symbol); // to be freed
 
 static inline bool symbol_covers(const struct symbol *symbol, uint64_t offset)
 {

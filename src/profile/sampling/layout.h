@@ -20,5 +20,5 @@ void layout_release(struct layout *layout);
 // A mapping that overlaps the range, or NULL. It lasts until the layout changes.
 const struct mapping *layout_find(const struct layout *layout, uint64_t start, uint64_t end);
 // Replaces whatever the mapping overlaps, and shares its module.
-void layout_insert(struct layout **layout, const struct mapping *mapping);
-void layout_remove(struct layout **layout, uint64_t start, uint64_t end);
+void layout_insert(struct layout **slot, const struct mapping *mapping);
+void layout_remove(struct layout **slot, uint64_t start, uint64_t end);

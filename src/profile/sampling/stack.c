@@ -15,6 +15,8 @@ static struct frame locate_first(struct spaces *spaces, struct library *library,
 		return spaces_locate_kernel(spaces, sample->sample.address);
 	if (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER)
 		return library_standin(library, STANDIN_GUEST);
+	if (sample->pid == 0)
+		return library_standin(library, STANDIN_OUTSIDE);
 	if (mode == PERF_RECORD_MISC_USER)
 		frame = spaces_locate_user(spaces, sample, sample->sample.address);
 	return frame.module ? frame : library_standin(library, STANDIN_UNKNOWN);

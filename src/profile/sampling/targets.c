@@ -54,15 +54,13 @@ static double guess_urgency(int pid, int tid)
 
 static void watch_thread(struct targets *targets, const struct candidate *thread)
 {
-	struct watch *watch = probes_find_watch(targets->probes, thread->tid);
+	bool room = probes_room(targets->probes) > 0;
 
-	if (watch)
-		watch->idle_intervals = 0;
-	else if (!probes_room(targets->probes))
-		targets->left_out++;
-	else if (probes_watch(targets->probes, thread->tid, false))
+	if (probes_find_watch(targets->probes, thread->tid))
+		return;
+	if (room && probes_watch(targets->probes, thread->tid, false))
 		spaces_prepare(targets->spaces, thread->pid);
-	else if (errno == EMFILE || errno == ENFILE)
+	else if (!room || errno == EMFILE || errno == ENFILE)
 		targets->left_out++;
 	else
 		targets->refused |= thread->asked_for && errno != ESRCH;
