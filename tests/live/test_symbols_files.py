@@ -168,3 +168,14 @@ def test_a_loop_of_short_commands_is_named_after_they_have_gone(box):
     box.start("sh", "-c", "while ./brief 5; do :; done")
     counts = gather(box.stream("--symbols", 99, "-F", 999, asan=True), 300, command="brief")
     assert hottest(counts) == "hot" and share(counts, "[unknown]") < 5
+
+
+@pytest.mark.parametrize("milliseconds", [0, 5])
+def test_a_container_on_overlayfs(box, milliseconds):
+    build(box, "image/program", "-static")
+    stream = box.stream("--symbols", 9, "-F", 999)
+    box.start("unshare", "-m", "sh", "-ec", "mkdir top root; mount -t tmpfs none top; "
+              "mkdir top/upper top/work; mount -t overlay none root "
+              "-o lowerdir=image,upperdir=top/upper,workdir=top/work; "
+              f"while root/program {milliseconds}; do :; done")
+    assert hottest(gather(stream, command="program")) == "hot"
