@@ -89,10 +89,8 @@ static void place_vendor_event(const struct machine *machine, unsigned kind, str
 static enum lookup refuse_modifier(const char *name, struct error *err)
 {
 	AUTO_FREE char *head = xstrndup(name, strcspn(name, ":"));
-	uint32_t type;
-	uint64_t config;
 
-	if (!generic_find(head, &type, &config))
+	if (!is_generic(head))
 		return LOOKUP_UNKNOWN;
 	fail_usage(err, "unknown modifier in '%s'", name);
 	error_suggest(err, "use :u for user mode, :k for kernel mode or :uk for both");

@@ -112,6 +112,14 @@ bool generic_find(const char *name, uint32_t *type, uint64_t *config)
 	return find_cache_event(name, config);
 }
 
+bool is_generic(const char *name)
+{
+	uint32_t type;
+	uint64_t config;
+
+	return generic_find(name, &type, &config);
+}
+
 static void offer_cache_events(const struct cache *cache, struct offers *out)
 {
 	for (size_t i = 0; i < 2 * COUNT_OF(usual_endings); i++) {

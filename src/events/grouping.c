@@ -81,7 +81,8 @@ static bool absorb(const struct draft *draft, struct bundle *group, const struct
 
 	bundle_add_all(&both, group);
 	bundle_add_all(&both, more);
-	if (both.count > MAX(group->count, more->count) && !fits(draft, &both, true)) {
+	// A counter is kept spare, unless one metric needs them all.
+	if (both.count > group->count && !fits(draft, &both, both.count > more->count)) {
 		free(both.items);
 		return false;
 	}

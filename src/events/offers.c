@@ -73,14 +73,11 @@ char *planner_set_of_metric(struct planner *planner, const char *metric)
 
 static void offer_quantities(const struct definitions *definitions, struct offers *out)
 {
-	uint32_t type;
-	uint64_t config;
-
 	for (const struct definitions *file = definitions; file; file = file->base)
 		FOR_EACH (binding, &file->bindings)
 			if (binding->kind == BINDING_LABEL &&
 			    definitions_label(definitions, binding->name) == binding->text &&
-			    !generic_find(binding->name, &type, &config))
+			    !is_generic(binding->name))
 				offers_add(out, binding->name, binding->text, "portable", NULL);
 }
 

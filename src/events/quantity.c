@@ -83,8 +83,6 @@ static bool expand_event(struct expansion *expansion, const struct binding *bind
 	const struct planner *planner = expansion->planner;
 	struct spelling spelling;
 	struct encoding encoding;
-	uint32_t type;
-	uint64_t config;
 
 	if (!spelling_parse(&spelling, binding->text, expansion->modifiers->level, expansion->err))
 		return false;
@@ -94,7 +92,7 @@ static bool expand_event(struct expansion *expansion, const struct binding *bind
 		return expansion->err->errnum == ENOENT &&
 		       refuse_here(expansion, expansion->err->cause);
 
-	bool generic = generic_find(spelling.name, &type, &config);
+	bool generic = is_generic(spelling.name);
 	if (*planner->raw_refusal && !generic && !strchr(spelling.name, '/'))
 		return refuse_here(expansion, planner->raw_refusal);
 	if (encoding.elsewhere)
@@ -203,19 +201,15 @@ static void take_supplied(const struct resolver *resolver, struct quantity *quan
 }
 
 static bool expand_kinds(struct resolver *resolver, struct quantity *quantity,
-			 const struct spelling *spelling, struct error *err)
+			 const struct spelling *spelling, bool portable, struct error *err)
 {
-	uint32_t type;
-	uint64_t config;
-	bool named = quantity->portable && !generic_find(spelling->name, &type, &config);
-
 	for (unsigned kind = 0; kind < resolver->planner->machine.kind_count; kind++) {
 		struct expansion expansion = { resolver, resolver->planner, quantity, spelling,
 					       kind,	 .err = err };
 		char **part = &quantity->parts[kind];
 
-		if (!(named ? expand_name(&expansion, quantity->portable, part)
-			    : expand_typed(&expansion, part)))
+		if (!(portable ? expand_name(&expansion, quantity->portable, part)
+			       : expand_typed(&expansion, part)))
 			return false;
 	}
 	if (quantity->missing)
@@ -223,31 +217,50 @@ static bool expand_kinds(struct resolver *resolver, struct quantity *quantity,
 	return true;
 }
 
-struct quantity *quantity_resolve(struct resolver *resolver, const char *spelling_text,
-				  struct error *err)
+static char *make_label(const struct resolver *resolver, const struct quantity *quantity)
+{
+	const char *label = quantity->portable
+				    ? definitions_label(resolver->definitions, quantity->portable)
+				    : NULL;
+
+	if (label && quantity->level != resolver->level && quantity->level != LEVEL_ALL)
+		return xasprintf("%s in %s mode", label, level_names[quantity->level]);
+	return xstrdup(label ?: quantity->spelling);
+}
+
+// "branches" is both a generic event and a portable quantity, which a CPU file may replace.
+static struct quantity *resolve(struct resolver *resolver, const char *text, bool generic_first,
+				struct error *err)
 {
 	AUTO(quantity) struct quantity *quantity = NEW(struct quantity);
 	struct spelling spelling;
 
-	if (!spelling_parse(&spelling, spelling_text, resolver->level, err))
+	if (!spelling_parse(&spelling, text, resolver->level, err))
 		return NULL;
-	quantity->spelling = xstrdup(spelling_text);
+	quantity->spelling = xstrdup(text);
 	quantity->level = spelling.level;
 	quantity->single = true;
 	quantity->portable = find_portable(resolver->definitions, spelling.name);
+	quantity->label = make_label(resolver, quantity);
 
-	const char *label = quantity->portable
-				    ? definitions_label(resolver->definitions, quantity->portable)
-				    : NULL;
-	quantity->label = !label ? xstrdup(spelling_text)
-			  : spelling.level == resolver->level || spelling.level == LEVEL_ALL
-				  ? xstrdup(label)
-				  : xasprintf("%s in %s mode", label, level_names[spelling.level]);
+	bool portable = quantity->portable && !(generic_first && is_generic(spelling.name));
 	if (!resolver->planner)
 		take_supplied(resolver, quantity);
-	else if (!expand_kinds(resolver, quantity, &spelling, err))
+	else if (!expand_kinds(resolver, quantity, &spelling, portable, err))
 		return NULL;
 	return TAKE(quantity);
+}
+
+struct quantity *quantity_resolve(struct resolver *resolver, const char *spelling,
+				  struct error *err)
+{
+	return resolve(resolver, spelling, true, err);
+}
+
+struct quantity *quantity_resolve_portable(struct resolver *resolver, const char *name,
+					   struct error *err)
+{
+	return resolve(resolver, name, false, err);
 }
 
 void quantity_destroy(struct quantity *quantity)

@@ -12,7 +12,7 @@ struct planner {
 
 // An event that opens on one kind of core.
 struct opening {
-	char *identity; // equal for spellings that differ only in case or in a default modifier
+	char *identity; // its name without modifiers
 	char *name;
 	unsigned kind;
 	struct perf_event_attr attr;
@@ -64,6 +64,8 @@ struct quantity {
 // The caller sets the name and the key. What this machine lacks is marked missing, not refused.
 struct quantity *quantity_resolve(struct resolver *resolver, const char *spelling,
 				  struct error *err);
+struct quantity *quantity_resolve_portable(struct resolver *resolver, const char *name,
+					   struct error *err);
 void quantity_destroy(struct quantity *quantity); // accepts NULL
 DEFINE_CLEANUP(quantity, quantity_destroy)
 // True for the names that the shared files and this CPU's define.

@@ -49,6 +49,7 @@ enum lookup { LOOKUP_UNKNOWN, LOOKUP_FOUND, LOOKUP_FAILED };
 
 // The kernel's generic hardware, cache and software events.
 bool generic_find(const char *name, uint32_t *type, uint64_t *config);
+bool is_generic(const char *name);
 void generic_offer(struct offers *out);
 
 // "pmu/terms/", or a bare name in the `events` directory of a core PMU.
