@@ -112,7 +112,7 @@ static int compare_rows(const void *left, const void *right, void *reverse)
 		order = a->key.text ? strcasecmp(a->key.text, b->key.text)
 				    : DESCENDING(a->key.number, b->key.number);
 	if (order == 0)
-		order = DESCENDING(a->key.cpu_ns, b->key.cpu_ns);
+		order = DESCENDING(a->key.load, b->key.load);
 	if (order == 0)
 		order = -DESCENDING(a->row.number, b->row.number);
 	if (order == 0)
@@ -120,12 +120,19 @@ static int compare_rows(const void *left, const void *right, void *reverse)
 	return *(bool *)reverse ? -order : order;
 }
 
+// A simulation has no CPU time. Its first counter has the instructions.
+static uint64_t load_of(const struct schema *schema, const struct tally *tally)
+{
+	return schema->simulation && schema->counters.count ? tally->counters[0].raw.count
+							    : tally->builtin[BUILTIN_CPU_NS];
+}
+
 bool table_sort(struct table *table, const struct query *query, struct error *err)
 {
 	if (!set_keys(table, query->sort ? query->sort : "", err))
 		return false;
 	FOR_EACH (row, &table->rows)
-		entry_of(*row)->key.cpu_ns = (*row)->tally->builtin[BUILTIN_CPU_NS];
+		entry_of(*row)->key.load = load_of(table->snapshot->schema, (*row)->tally);
 	if (table->rows.count > 1)
 		qsort_r(table->rows.items, table->rows.count, sizeof *table->rows.items,
 			compare_rows, &(bool){ query->reverse });

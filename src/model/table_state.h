@@ -15,7 +15,7 @@ struct entry {
 	struct {
 		double number;
 		const char *text;
-		uint64_t cpu_ns;
+		uint64_t load;
 		bool missing;
 	} key; // to sort by
 	struct entry *parent, *first_child, *next_sibling;

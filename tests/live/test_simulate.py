@@ -116,6 +116,8 @@ def test_children_are_named_by_their_own_programs(host):
     assert names == ["c d", "sh", "shortlived", "shortlived", "spawner"]
     for row in find_rows(report, command="shortlived"):
         assert row["exited"]
+    instructions = [row["events"]["instructions"]["count"] for row in report["rows"]]
+    assert instructions == sorted(instructions, reverse=True)
 
 
 def test_a_sleeping_command_is_listed_with_no_false_cpu_time(host):
