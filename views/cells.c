@@ -156,7 +156,8 @@ static void branches_draw(struct area *cell, const struct row *row)
 static void exited_draw(struct area cell, const struct row *row, const char *name, bool with_parent)
 {
 	const char *word = " (exited)";
-	const struct process *parent = with_parent && row->process->exited ? row->process->parent : NULL;
+	const struct process *parent =
+		with_parent && row->process->exited ? row->process->parent : NULL;
 	int parent_width = parent ? text_width(parent->command) : 0;
 	int reserved = parent && row->folded ? MIN(2 + parent_width, cell.width / 2) : 0;
 

@@ -176,7 +176,8 @@ static void add_findings(struct columns *columns, const struct sheet *sheet)
 		add(columns, (struct column){ COLUMN_NAME, titles[table->by].name, "command", false,
 					      PRIORITY_NAME,
 					      lines	   ? 30
-					      : long_names ? 22 : 15,
+					      : long_names ? 22
+							   : 15,
 					      lines	   ? 160
 					      : long_names ? 48
 							   : 32 });

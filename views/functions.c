@@ -185,7 +185,7 @@ static void draw_no_samples(struct area area, const struct snapshot *snapshot)
 	area_take_left(&area, 2);
 	paragraph_draw(&area, STYLE_DIM,
 		       notice				? notice
-		       : snapshot->sampling.event_count ? "No samples: it has hardly run."
+		       : snapshot->sampling.event_count ? "It has no samples of its own."
 							: "Sampling is off.");
 }
 

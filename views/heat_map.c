@@ -4,18 +4,20 @@
 
 #include <math.h>
 
-enum { LABEL = 5, WIDTH_WITH_NUMBER = 9 };
+enum { LABEL = 5, NUMBER = 7, LINES_OF_LARGE_CELLS = 4 };
 
 // The roomiest cells that fit, and a power of two of them on a line so that cores line up.
 static void lay_out(struct heat_map *map, struct area area, size_t count)
 {
-	static const int widths[] = { WIDTH_WITH_NUMBER, 4, 2 };
+	static const int widths[] = { NUMBER + 11, NUMBER + 2, 4, 2 };
 
 	for (size_t i = 0; i < COUNT_OF(widths); i++) {
 		map->cell_width = widths[i];
 		for (map->per_line = 1; map->per_line * 2 * widths[i] <= area.width - LABEL;)
 			map->per_line *= 2;
-		if ((size_t)map->per_line * area.height >= count)
+		if ((size_t)map->per_line *
+			    (i == 0 ? MIN(area.height, LINES_OF_LARGE_CELLS) : area.height) >=
+		    count)
 			break;
 	}
 }
@@ -40,9 +42,9 @@ static void draw_cell(struct area cell, const struct sheet *sheet, const struct 
 		      size_t metric, double top)
 {
 	struct value value = row_metric(sheet->table, row, metric);
-	bool numbered = cell.width == WIDTH_WITH_NUMBER;
+	bool numbered = cell.width > NUMBER;
 	struct area mark = area_take_right(&cell, 1);
-	struct area block = area_take_right(&cell, numbered ? 1 : cell.width);
+	struct area block = area_take_right(&cell, cell.width - (numbered ? NUMBER : 0));
 
 	if (row->cpus == 0)
 		area_fill(block, STYLE_DIM, "x");

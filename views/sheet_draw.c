@@ -104,8 +104,8 @@ static void draw_function(struct area cell, struct sheet *sheet, const struct co
 			  const struct row *row)
 {
 	(void)column;
-if (sheet->table->by >= BY_CPU || !process_is_standin(row->process))
-hot_function_draw(cell, sheet, row);
+	if (sheet->table->by >= BY_CPU || !process_is_standin(row->process))
+		hot_function_draw(cell, sheet, row);
 }
 
 static cell_drawer *const drawers[COLUMN_KIND_COUNT] = {

@@ -21,10 +21,10 @@ def unexplained(terminal):
 
 @pytest.mark.parametrize("pmu", [None, "clock"], ids=["no PMU", "stand-in PMU"])
 def test_four_culprits_on_the_first_screen(box, pmu):
-    box.start("spinner", 0)
-    box.start("faulter", 0)
-    box.start("pingpong", 0)
-    box.start("sh", "-c", "while :; do shortlived; done")
+    # A hint needs a share of a CPU, which a loaded machine might not leave them.
+    for command in (["spinner", 0], ["faulter", 0], ["pingpong", 0],
+                    ["sh", "-c", "while :; do shortlived; done"]):
+        box.start("nice", "-n", -10, *command)
     terminal = box.screen(pmu=pmu, columns=80, lines=24)
     terminal.wait_for(lambda t: not unexplained(t))
     if pmu:

@@ -32,6 +32,16 @@ TEST(exited_processes_of_one_name_ran_as_one)
 	assert_contains(screen_line_with(screen, "% cc1"), "100.0% cc1              exited");
 }
 
+TEST(the_map_of_a_few_cpus_has_their_numbers)
+{
+	AUTO(screen) struct screen *screen = server_screen(80, 24, NULL);
+
+	screen_type(screen, "2m");
+	assert_picture(
+		screen_lines(screen, 4, 1),
+		"   0  100.0 ██████████<  98.0 ██████████   50.0 ▅▅▅▅▅▅▅▅▅▅   30.0 ▃▃▃▃▃▃▃▃▃▃\n");
+}
+
 TEST(the_heat_map_fits_256_cpus_and_shows_any_metric)
 {
 	AUTO(screen) struct screen *screen = screen_create(80, 24, NULL);
