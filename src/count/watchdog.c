@@ -167,10 +167,10 @@ bool watchdog_review(struct watchdog *watchdog, struct snapshot *snapshot)
 		if (watch->waited_ns >= limit_ns && !watch->stuck)
 			split |= relieve(watchdog, snapshot, i);
 		if (watch->stuck)
-			snapshot_add_notice(snapshot, NOTICE_COUNTING,
-					    "%s gets no counter: another program or the NMI "
-					    "watchdog holds them; see pmutop --check",
-					    watchdog->plan->schema->counters.items[i].event);
+			snapshot_add_notice(
+				snapshot, NOTICE_COUNTING,
+				"%s gets no counter: all are in use; see pmutop --check",
+				watchdog->plan->schema->counters.items[i].event);
 	}
 	return split;
 }

@@ -1,5 +1,6 @@
-// loop INSTRUCTIONS [PROCESSES [AT_ONCE]]: runs a loop of exactly that many instructions, itself or
-// in each of that many children, of which one runs at a time unless more are asked for.
+// loop INSTRUCTIONS [PROCESSES [AT_ONCE [OWN]]]: runs a loop of exactly that many instructions,
+// itself or in each of that many children, of which one runs at a time unless more are asked for.
+// Before each child it runs OWN instructions itself.
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,6 +9,8 @@ static void execute(unsigned long instructions)
 {
 	unsigned long rounds = instructions / 2;
 
+	if (rounds == 0)
+		return;
 #ifdef __aarch64__
 	__asm__ volatile("1: subs %0, %0, 1\n b.ne 1b" : "+r"(rounds) : : "cc");
 #else
@@ -29,6 +32,7 @@ int main(int count, char **words)
 	if (processes == 0)
 		execute(instructions);
 	for (unsigned long started = 1; started <= processes; started++) {
+		execute(argument(count, words, 4, 0));
 		if (fork() == 0) {
 			execute(instructions);
 			_exit(0);

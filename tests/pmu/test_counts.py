@@ -39,11 +39,19 @@ def test_multiplexed_events_are_scaled_within_two_percent(guest, engine):
             assert events[name]["coverage"] == approx(6 / count, abs=0.04)
 
 
-@guest_runs(f"total report --by command -e {listed(12)} -- loop 4000000 200")
-def test_short_processes_are_pooled_within_three_percent(guest, engine):
+@guest_runs(f"total report --engine bpf --by command -e {listed(12)} -- loop 2000000 200")
+def test_short_processes_are_pooled_within_three_percent(guest):
     events = events_of(guest.report("report"))
     for name in spellings(12):
-        assert events[name]["count"] == approx(200 * 4e6, rel=0.03)
+        assert events[name]["count"] == approx(200 * 2e6, rel=0.03)
+
+
+@guest_runs(f"total report --engine task -e {listed(12)} -- loop 2000000 200 1 1000000")
+def test_short_children_of_a_working_parent_are_pooled_within_three_percent(guest):
+    """Children inherit the parent's order of groups, which turns only while the parent runs."""
+    events = events_of(guest.report("report"))
+    for name in spellings(12):
+        assert events[name]["count"] == approx(200 * 3e6, rel=0.03)
 
 
 @guest_runs("""

@@ -5,6 +5,8 @@
 #include "kernel/kernel.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <sched.h>
 
 enum { FIRST_FD = 100000, SLICES = 120, SLOTS = 0x400, ANY_KIND = -1, MAX_READ_WORDS = 160 };
 
@@ -284,6 +286,16 @@ void scripted_run(int pid, int cpu, uint64_t ns)
 	for (int slice = 0; slice < SLICES; slice++)
 		run_slice(leaders, count, kind, ns / SLICES + (slice ? 0 : ns % SLICES));
 	now_ns += ns;
+}
+
+void scripted_run_everywhere(uint64_t ns)
+{
+	uint64_t start_ns = now_ns;
+
+	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+		if (scripted_is_online(cpu))
+			scripted_run(INT_MAX, cpu, ns);
+	now_ns = start_ns + ns;
 }
 
 // The test's own code is not scripted, so an event on it counts one for each read.

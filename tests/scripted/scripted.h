@@ -44,6 +44,8 @@ void scripted_steal(unsigned counters);
 
 // Runs a task on a CPU, which moves the clock on.
 void scripted_run(int pid, int cpu, uint64_t ns);
+// The same on every online CPU at once, for a task that nobody counts.
+void scripted_run_everywhere(uint64_t ns);
 
 size_t scripted_open_events(void);
 size_t scripted_attempts(void); // calls to open, since the start
