@@ -90,6 +90,15 @@ static char *refuse_long_line(struct reader *reader, int limit)
 	return NULL;
 }
 
+// Text copied from a web page has them, and nobody can see the difference.
+static void replace_no_break_spaces(char *line)
+{
+	while ((line = strstr(line, "\u00a0"))) {
+		*line++ = ' ';
+		memmove(line, line + 1, strlen(line));
+	}
+}
+
 static char *read_line(char *line, int size, void *stream)
 {
 	struct reader *reader = stream;
@@ -105,6 +114,7 @@ static char *read_line(char *line, int size, void *stream)
 	if (stop - start > size - 3)
 		return refuse_long_line(reader, size - 3);
 	snprintf(line, size, "%.*s\n", (int)(stop - start), start);
+	replace_no_break_spaces(line);
 
 	char *text = line + strspn(line, " \t");
 	reader->continues = text > line && reader->key && *text != '[' && !starts_key(text);

@@ -81,11 +81,13 @@ TEST(a_theme_changes_its_base_and_is_reduced_to_8_colours)
 	struct theme theme;
 	struct error err;
 
-	assert_ok(load_text(&theme,
-			    "[theme]\nbase = light\n[styles]\nalarm = Bold 196 on 21\nhint = 46\n"
-			    "[styles 8]\nhint = underline on red\n",
-			    &err),
-		  &err);
+	assert_ok(
+		load_text(
+			&theme,
+			"[theme]\nbase = light # note\n[styles]\nalarm = Bold\u00a0196 on 21 # note\nhint = 46\n"
+			"[styles 8]\nhint = underline on red\n",
+			&err),
+		&err);
 	expect_look(theme.looks[PALETTE_256][STYLE_ALARM], 196, 21, LOOK_BOLD);
 	expect_look(theme.looks[PALETTE_8][STYLE_ALARM], 1, 4, LOOK_BOLD);
 	expect_look(theme.looks[PALETTE_256][STYLE_HINT], 46, 231, 0);
@@ -99,6 +101,7 @@ TEST(a_wrong_theme_is_refused_with_its_line)
 	static const char *const cases[][2] = {
 		{ "[styles]\n\nalram = red\n", ":3: there is no style 'alram'" },
 		{ "[styles]\nalarm = crimson\n", ":2: cannot read the style 'crimson'" },
+		{ "[styles]\nalarm = bold #ff0000\n", ":2: cannot read" },
 		{ "[styles]\nalarm = 256\n", ":2: cannot read" },
 		{ "[styles]\nalarm = red blue\n", ":2: cannot read" },
 		{ "[styles]\nalarm = red on\n", ":2: cannot read" },

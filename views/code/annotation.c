@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+#include <inttypes.h>
+
 enum { HOT_SOURCE_LINES = 6, ADDRESS_COLUMNS = 10 };
 enum { WARM_PERCENT = 5, HOT_PERCENT = 20 };
 
@@ -78,10 +80,10 @@ static void draw_line(const struct annotation *annotation, struct area line,
 		draw_source(line, shown->line, has_samples(shown) ? style : STYLE_CHART);
 		return;
 	}
-	snprintf(address, sizeof address, "%llx",
-		 (unsigned long long)(shown->line->offset + annotation->shift));
+	snprintf(address, sizeof address, "%" PRIx64, shown->line->offset + annotation->shift);
 	area_put_right(&line, MAX(ADDRESS_COLUMNS, text_width(address) + 2), STYLE_DIM, address);
-	area_line(&line, style, "  %s", shown->line->text);
+	area_take_left(&line, 2);
+	area_line(&line, style, "%s", shown->line->text);
 }
 
 static void draw_titles(const struct annotation *annotation, struct area *area, const char *arrow,

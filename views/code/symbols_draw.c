@@ -111,8 +111,9 @@ static void draw_footnotes(const struct symbols *symbols, struct area *area,
 		draw_footnote(area, STYLE_NOTICE, note, NOTE_LINES);
 	}
 	if (symbols->full_names && selected->function) {
+		const struct module *module = selected->module;
 		AUTO_FREE char *name = xasprintf("%s\nin %s", selected->function->full_name,
-						 selected->module->path);
+						 *module->path ? module->path : module->name);
 
 		draw_footnote(area, STYLE_TEXT, name, DETAIL_LINES);
 	}
