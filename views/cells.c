@@ -155,7 +155,8 @@ static void branches_draw(struct area *cell, const struct row *row)
 // worth the end of their name.
 static void exited_draw(struct area cell, const struct row *row, const char *name, bool with_parent)
 {
-	const char *word = " (exited)";
+	const char *word =
+		row->folded || cell.width >= text_width(name) + 9 ? " (exited)" : " (gone)";
 	const struct process *parent =
 		with_parent && row->process->exited ? row->process->parent : NULL;
 	int parent_width = parent ? text_width(parent->command) : 0;
@@ -209,9 +210,10 @@ const char *duration_format(double seconds, char out[VALUE_TEXT_SIZE])
 {
 	long whole = lround(fmin(fmax(seconds, 0), 1e12));
 
-	if (seconds < 9.95)
-		snprintf(out, VALUE_TEXT_SIZE, "%.*fs", seconds > 0 && seconds < 0.095 ? 2 : 1,
-			 fmax(seconds, 0));
+	if (seconds > 0 && seconds < 0.0995)
+		snprintf(out, VALUE_TEXT_SIZE, "%.*fms", seconds < 0.001 ? 2 : 0, seconds * 1000);
+	else if (seconds < 9.95)
+		snprintf(out, VALUE_TEXT_SIZE, "%.1fs", fmax(seconds, 0));
 	else if (whole < 60)
 		snprintf(out, VALUE_TEXT_SIZE, "%lds", whole);
 	else if (whole < 3600)

@@ -15,7 +15,7 @@ double metric_scale(const struct metric *metric);
 
 // The name of a row of tasks, with its place in a tree and the parent of exited processes.
 void name_draw(struct area cell, const struct sheet *sheet, const struct row *row);
-// "0.4s", "12s", "3m05s", "2h10m". Returns `out`.
+// "25ms", "0.4s", "12s", "3m05s", "2h10m". Returns `out`.
 const char *duration_format(double seconds, char out[VALUE_TEXT_SIZE]);
 // "2027-01-02 15:04:05" in local time. Returns `out`.
 const char *clock_format(double time, char out[VALUE_TEXT_SIZE]);

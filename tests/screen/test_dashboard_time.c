@@ -46,6 +46,18 @@ TEST(totals_turn_rates_into_counts)
 	assert_node_load(screen, "60.0");
 }
 
+TEST(a_short_life_has_its_time_and_says_that_it_ended)
+{
+	AUTO(screen) struct screen *screen = screen_create(80, 24, NULL);
+	struct snapshot *snapshot = server_snapshot(NULL, 0);
+
+	SCENE_TASK(snapshot, .pid = 77, .command = "short-job", .cpu_seconds = 0.002,
+		   .exited = true);
+	screen_show_last(screen, snapshot);
+	screen_type(screen, "T");
+	assert_contains(screen_line_with(screen, "short-job (gone)"), " 2ms ");
+}
+
 TEST(a_baseline_shows_the_change_even_of_a_process_that_had_not_run)
 {
 	AUTO(screen) struct screen *screen = server_screen(80, 24, NULL);
