@@ -94,7 +94,8 @@ static void add_hit(struct builder *builder, const struct hit *hit)
 
 	builder->whole[hit->event] += hit->weight;
 	builder->profile->samples[hit->event] += sample->count;
-	if (sample->cut && hit->event == query->event)
+	// A stand-in's code has no known mappings, so its stacks end early with any compiler flags.
+	if (sample->cut && hit->event == query->event && !process_is_standin(hit->process))
 		builder->profile->cut_stacks += sample->count;
 
 	if (query->function && query->relation != RELATION_SELF) {

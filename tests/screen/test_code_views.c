@@ -187,6 +187,19 @@ TEST(stacks_that_are_off_or_cut_are_said_to_be)
 	assert_contains(screen_text(screen), "25% of the stacks look cut");
 }
 
+TEST(tasks_of_other_namespaces_are_not_blamed_on_frame_pointers)
+{
+	struct snapshot *snapshot = profiled(50, true);
+
+	process_release(snapshot->records.items[1].process);
+	snapshot->records.items[1].process = process_create_standin(PROCESS_OUTSIDE);
+	snapshot->samples.items[3].cut = true;
+
+	AUTO(screen) struct screen *screen = show(snapshot, "3f");
+	assert_contains(screen_text(screen), "100 samples");
+	assert_lacks(screen_text(screen), "look cut");
+}
+
 static const struct function *find_sum(struct module *module, uint64_t offset, bool wait)
 {
 	static struct function sum = { NULL, 0x100, 12, "sum", "sum(long *)" };
