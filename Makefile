@@ -10,6 +10,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
 	-Wno-format-nonliteral -Wno-missing-field-initializers -Wundef -Wvla $(if $(WERROR),-Werror) \
 	$(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),,-Wno-format-truncation)
 PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -DPMUTOP_VERSION='"$(VERSION)"' -Iinclude -pthread \
+	-idirafter $(PKG_CONFIG_SYSROOT_DIR)/usr/include/libiberty \
 	$(patsubst -I%,-isystem %,$(filter -I%,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null)))
 LIBS := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -lpfm -liberty -lm
 COMPILE = $(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP

@@ -12,7 +12,7 @@
 #define HAVE_DECL_BASENAME 1
 #define HAVE_DECL_ASPRINTF 1
 #define HAVE_DECL_VASPRINTF 1
-#include <libiberty/libiberty.h>
+#include <libiberty.h>
 
 // libiberty's own pair sizes its buffer by a parser that does not know %zu or %ju, and then takes
 // the wrong argument for a later %s.

@@ -30,6 +30,8 @@ size_t text_fit(const char *text, int columns);
 
 // Cuts white space from both ends, in place, and returns the new beginning.
 char *text_trim(char *text);
+// An ASCII letter, a digit or '_'.
+bool text_is_name_character(char c);
 // Lowers the ASCII letters in place, and returns `text`.
 char *text_lower(char *text);
 

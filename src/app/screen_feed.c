@@ -91,6 +91,9 @@ bool screen_take(struct screen *screen, struct error *err)
 	if (step == SOURCE_FAILED)
 		screen_tell_error(screen, err);
 	else if (is_replay(screen))
-		screen_tell(screen, "End of the recording");
+		screen_tell(screen, "End of the recording%s",
+			    session->source->ops->timeline(session->source).cut
+				    ? "; its unfinished last interval is left out"
+				    : "");
 	return true;
 }

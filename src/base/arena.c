@@ -2,14 +2,17 @@
 
 #include "base/memory.h"
 
-#include <libiberty/objalloc.h>
+// From libiberty's objalloc.h, which RPM distributions leave out though they ship its code.
+struct objalloc *objalloc_create(void);
+void *_objalloc_alloc(struct objalloc *arena, unsigned long size);
+void objalloc_free(struct objalloc *arena);
 
 struct objalloc *arena_create(void)
 {
 	struct objalloc *arena = objalloc_create();
 
 	if (!arena)
-		xmalloc_failed(sizeof *arena);
+		xmalloc_failed(0);
 	return arena;
 }
 
@@ -21,7 +24,7 @@ void arena_destroy(struct objalloc *arena)
 
 static void *reserve(struct objalloc *arena, size_t size)
 {
-	void *memory = objalloc_alloc(arena, size);
+	void *memory = _objalloc_alloc(arena, size);
 
 	if (!memory)
 		xmalloc_failed(size);

@@ -1,9 +1,22 @@
 #include "base/map.h"
 
-#include <libiberty/hashtab.h>
-
-// A struct map is the htab itself; the name only keeps libiberty's macros out of other files.
-#define TABLE(map) ((htab_t)(map))
+// From libiberty's hashtab.h, which RPM distributions leave out though they ship its code.
+// A struct map is its struct htab.
+typedef unsigned hashval_t;
+typedef hashval_t (*htab_hash)(const void *);
+typedef int (*htab_eq)(const void *, const void *);
+enum insert_option { NO_INSERT, INSERT };
+struct map *htab_create(size_t size, htab_hash hash, htab_eq equal, void (*free_item)(void *));
+void htab_delete(struct map *map);
+void htab_empty(struct map *map);
+void *htab_find(const struct map *map, const void *key);
+void **htab_find_slot(struct map *map, const void *key, enum insert_option insert);
+void htab_clear_slot(struct map *map, void **slot);
+void htab_remove_elt(struct map *map, const void *key);
+void htab_traverse(struct map *map, int (*visit)(void **slot, void *context), void *context);
+size_t htab_elements(const struct map *map);
+hashval_t htab_hash_string(const void *text);
+hashval_t iterative_hash(const void *bytes, size_t size, hashval_t seed);
 
 static inline hashval_t hash_words(const uint64_t *words, int count)
 {
@@ -49,47 +62,48 @@ static const struct {
 
 struct map *map_create(enum map_key key, void (*free_item)(void *))
 {
-	return (struct map *)htab_create(16, keys[key].hash, keys[key].equal, free_item);
+	return htab_create(16, keys[key].hash, keys[key].equal, free_item);
 }
 
 void map_destroy(struct map *map)
 {
 	if (map)
-		htab_delete(TABLE(map));
+		htab_delete(map);
 }
 
 void *map_find(const struct map *map, const void *key)
 {
-	return htab_find(TABLE(map), key);
+	return htab_find(map, key);
 }
 
 void map_remove(struct map *map, const void *key)
 {
-	htab_remove_elt(TABLE(map), key);
+	htab_remove_elt(map, key);
 }
 
 void map_add(struct map *map, void *item)
 {
-	void **slot = htab_find_slot(TABLE(map), item, INSERT);
-	void *old = *slot;
+	void **slot = htab_find_slot(map, item, INSERT);
 
+	if (*slot && *slot != item) {
+		htab_clear_slot(map, slot);
+		slot = htab_find_slot(map, item, INSERT);
+	}
 	*slot = item;
-	if (old && old != item && TABLE(map)->del_f)
-		TABLE(map)->del_f(old);
 }
 
 size_t map_count(const struct map *map)
 {
-	return htab_elements(TABLE(map));
+	return htab_elements(map);
 }
 
 void map_clear(struct map *map)
 {
-	htab_empty(TABLE(map));
+	htab_empty(map);
 }
 
 struct visit {
-	htab_t table;
+	struct map *table;
 	bool (*keep)(void *item, void *context);
 	void *context;
 };
@@ -105,7 +119,7 @@ static int visit_slot(void **slot, void *context)
 
 void map_retain(struct map *map, bool (*keep)(void *item, void *context), void *context)
 {
-	htab_traverse(TABLE(map), visit_slot, &(struct visit){ TABLE(map), keep, context });
+	htab_traverse(map, visit_slot, &(struct visit){ map, keep, context });
 }
 
 uint64_t hash_bytes(const void *bytes, size_t size, uint64_t seed)

@@ -136,6 +136,11 @@ char *text_trim(char *text)
 	return text;
 }
 
+bool text_is_name_character(char c)
+{
+	return isascii(c) && (isalnum(c) || c == '_');
+}
+
 char *text_lower(char *text)
 {
 	for (char *c = text; *c; c++)

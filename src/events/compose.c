@@ -1,7 +1,9 @@
 // Puts a set and the events of -e together.
 #include "draft.h"
 
-#include <libiberty/safe-ctype.h>
+#include "base/text.h"
+
+#include <ctype.h>
 
 enum { EVENT_COLUMN_PRIORITY = 45 };
 
@@ -38,7 +40,8 @@ static bool add_set_events(struct draft *draft, struct error *err)
 
 static bool is_free_name(const struct draft *draft, const char *name)
 {
-	return ISIDST(*name) && draft_find_quantity(draft, name) < 0;
+	return (text_is_name_character(*name) && !isdigit((unsigned char)*name)) &&
+	       draft_find_quantity(draft, name) < 0;
 }
 
 // An event takes its portable name, which brings it its ratios, only at the level of the others

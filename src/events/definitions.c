@@ -3,7 +3,7 @@
 #include "base/ini.h"
 #include "base/text.h"
 
-#include <libiberty/safe-ctype.h>
+#include <ctype.h>
 
 enum { MAX_BINDINGS = 512, MAX_NAME_BYTES = 64 };
 
@@ -71,7 +71,7 @@ char *formula_name_of(const char *text)
 	char *name = xstrdup(text);
 
 	for (char *c = name; *c; c++)
-		*c = ISALNUM(*c) ? TOLOWER(*c) : '_';
+		*c = isalnum((unsigned char)*c) ? tolower((unsigned char)*c) : '_';
 	return name;
 }
 
@@ -100,10 +100,11 @@ const char *definitions_label(const struct definitions *definitions, const char 
 
 static bool check_name(const char *name, const char *others, struct error *err)
 {
-	bool valid = ISIDST(*name) && strlen(name) <= MAX_NAME_BYTES;
+	bool valid = (text_is_name_character(*name) && !isdigit((unsigned char)*name)) &&
+		     strlen(name) <= MAX_NAME_BYTES;
 
 	for (const char *c = name; *c; c++)
-		valid &= ISIDNUM(*c) || strchr(others, *c);
+		valid &= text_is_name_character(*c) || strchr(others, *c);
 	if (valid)
 		return true;
 	fail_usage(err, "'%.80s' cannot be a name", name);

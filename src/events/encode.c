@@ -3,14 +3,16 @@
 
 #include "kernel/kernel.h"
 
+#include "base/text.h"
 #include <errno.h>
-#include <libiberty/safe-ctype.h>
+
+#include <ctype.h>
 #include <stdarg.h>
 
 bool name_is_plain(const char *name)
 {
 	for (const char *c = name; *c; c++)
-		if (!ISIDNUM(*c) && *c != '-' && (*c != '.' || c == name))
+		if (!text_is_name_character(*c) && *c != '-' && (*c != '.' || c == name))
 			return false;
 	return *name;
 }
@@ -53,7 +55,7 @@ static bool encode_generic(const struct machine *machine, unsigned kind, const c
 
 static bool encode_raw(const struct core_pmu *pmu, const char *name, struct encoding *out)
 {
-	if (TOLOWER(*name) != 'r')
+	if (tolower((unsigned char)*name) != 'r')
 		return false;
 
 	const char *digits = name + (strncasecmp(name, "r0x", 3) == 0 ? 3 : 1);

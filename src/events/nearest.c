@@ -3,13 +3,13 @@
 
 #include "base/text.h"
 
-#include <libiberty/safe-ctype.h>
+#include <ctype.h>
 
 enum { MAX_COMPARED = 96, MAX_SUGGESTIONS = 3 };
 
 static char fold(char c)
 {
-	return ISALNUM(c) ? TOLOWER(c) : '_';
+	return isalnum((unsigned char)c) ? tolower((unsigned char)c) : '_';
 }
 
 static size_t edit_distance(const char *a, const char *b)

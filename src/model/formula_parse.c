@@ -94,18 +94,13 @@ static int parse_call(struct parser *parser, const char *name)
 	return add_node(parser, node);
 }
 
-static bool is_name_character(char c)
-{
-	return c > 0 && (isalnum((unsigned char)c) || c == '_');
-}
-
 static int parse_name(struct parser *parser)
 {
 	struct formula *formula = parser->formula;
 	struct node node = { OP_NAME, .column = parser->at - formula->text };
 	const char *start = parser->at;
 
-	while (is_name_character(*parser->at))
+	while (text_is_name_character(*parser->at))
 		parser->at++;
 	AUTO_FREE char *name = text_lower(xstrndup(start, parser->at - start));
 	if (take_text(parser, "("))
@@ -128,7 +123,7 @@ static int parse_number(struct parser *parser)
 	char *end;
 	double number = strtod(parser->at, &end);
 
-	if (end == parser->at || !isfinite(number) || is_name_character(*end))
+	if (end == parser->at || !isfinite(number) || text_is_name_character(*end))
 		return expected(parser, "a number");
 	parser->at = end;
 	return add_node(parser, (struct node){ OP_NUMBER, .number = number });
@@ -157,7 +152,7 @@ static int parse_primary(struct parser *parser)
 	}
 	if (isdigit((unsigned char)*parser->at) || *parser->at == '.')
 		return parse_number(parser);
-	if (is_name_character(*parser->at))
+	if (text_is_name_character(*parser->at))
 		return parse_name(parser);
 	return expected(parser, "a name or a number");
 }
@@ -203,7 +198,7 @@ static void refuse_rest(struct parser *parser)
 		error_suggest(parser->err, "compare with ==");
 	else if (*parser->at == ',')
 		error_suggest(parser->err, "write numbers with a decimal point and no separators");
-	else if (is_name_character(*parser->at))
+	else if (text_is_name_character(*parser->at))
 		error_suggest(parser->err, "join conditions with && or ||");
 }
 

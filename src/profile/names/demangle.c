@@ -3,7 +3,7 @@
 #include "base/memory.h"
 
 #include <ctype.h>
-#include <libiberty/demangle.h>
+#include <demangle.h>
 #include <setjmp.h>
 #include <stdbool.h>
 
