@@ -38,10 +38,10 @@ enum builtin {
 };
 
 // Names that every formula may use: the built-in quantities, then facts of the row.
-enum { FACT_SECONDS = BUILTIN_COUNT, FACT_TASKS, FACT_CPUS, FACT_COUNT };
+enum { FACT_SECONDS = BUILTIN_COUNT, FACT_TASKS, FACT_CPUS, FACT_EXITS, FACT_COUNT };
 struct fact {
 	const char *name; // cpu_seconds user_seconds kernel_seconds wait_seconds faults
-			  // major_faults switches preemptions migrations seconds tasks cpus
+			  // major_faults switches preemptions migrations seconds tasks cpus exits
 	double unit;	  // stored number x unit = what a formula sees
 	const char *help;
 };

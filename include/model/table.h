@@ -53,8 +53,9 @@ struct row {
 	const struct cpu_record *cpu;  // the first one in it; NULL in a row of tasks
 	int number;		       // the pid, tid, CPU, core, socket or node; else -1
 	unsigned tasks, processes, cpus;
-	bool exited; // all of it has
-	bool folded; // it stands for exited processes of one name, so it has no pid
+	unsigned exits; // how many of the tasks have ended
+	bool exited;	// all of it has
+	bool folded;	// it stands for exited processes of one name, so it has no pid
 	// In a tree: its depth, and a bit for each level (1 is bit 0) whose branch goes on below.
 	unsigned depth;
 	uint64_t branches;

@@ -65,7 +65,7 @@ static struct metric make_metric(const struct section *section)
 		.headline = settings[KEY_HEADLINE].number != 0,
 		.graded = settings[KEY_WARNING].text || settings[KEY_ALARM].text,
 		.warning = warning,
-		.alarm = number_or(section, KEY_ALARM, 1e300),
+		.alarm = number_or(section, KEY_ALARM, warning),
 	};
 }
 

@@ -20,6 +20,8 @@ static struct value stored_fact(const struct table *table, const struct row *row
 		return value_of(seconds_ns(table, row));
 	if (fact == FACT_TASKS)
 		return value_of(row->tasks);
+	if (fact == FACT_EXITS)
+		return value_of(row->exits);
 	if (fact == FACT_CPUS)
 		return value_of(row->cpu ? row->cpus : table->state->cpus);
 	return tally_builtin(row->tally, fact);

@@ -18,6 +18,7 @@ const struct fact facts[FACT_COUNT] = {
 	[FACT_SECONDS] = { "seconds", 1e-9, "the length of the interval" },
 	[FACT_TASKS] = { "tasks", 1, "threads in the row" },
 	[FACT_CPUS] = { "cpus", 1, "CPUs that the row covers" },
+	[FACT_EXITS] = { "exits", 1, "threads in the row that have ended" },
 };
 
 int fact_find(const char *name)

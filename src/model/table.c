@@ -134,6 +134,7 @@ const struct row *table_sum(const struct table *table)
 	FOR_EACH (row, &table->rows) {
 		sum->row.cpu = (*row)->cpu;
 		sum->row.tasks += (*row)->tasks;
+		sum->row.exits += (*row)->exits;
 		sum->row.cpus += (*row)->cpus;
 		sum->interval_ns += entry_of(*row)->interval_ns;
 		tally_merge(sum->row.tally, (*row)->tally, schema);

@@ -158,7 +158,10 @@ static void add_record(struct table *table, struct map *seen, const struct recor
 	count_process(table, entry, record);
 	if (!record->counts)
 		return;
-	row->tasks += new_threads(table, seen, record);
+
+	unsigned threads = new_threads(table, seen, record);
+	row->tasks += threads;
+	row->exits += record->exited || record->process->exited ? threads : 0;
 	tally_add(row->tally, record->counts, table->snapshot->schema);
 	if (table->by == BY_THREAD && !row->folded)
 		tally_note_elsewhere(row->tally, record->counts, table->snapshot->schema);

@@ -14,6 +14,7 @@ static void add_subtree(struct entry *parent, const struct entry *child,
 {
 	tally_merge(parent->row.tally, child->row.tally, schema);
 	parent->row.tasks += child->row.tasks;
+	parent->row.exits += child->row.exits;
 }
 
 void tree_link(struct table *table)

@@ -43,9 +43,12 @@ void trial_read(struct trial *trial)
 	AUTO(snapshot) struct snapshot *snapshot = snapshot_create(trial->plan->schema);
 	AUTO(process)
 	struct process *process = process_create(&(struct process){ .id = 1, .pid = TRIAL_PID });
-	struct counts *counts = snapshot_add_record(snapshot, process, 1, TRIAL_PID, "job")->counts;
+	struct record *record = snapshot_add_record(snapshot, process, 1, TRIAL_PID, "job");
+	struct counts *counts = record->counts;
 	struct error err;
 
+	record->threads = trial->threads ?: 1;
+	record->exited = trial->exited;
 	snapshot->interval_ns = kernel_now_ns() - trial->since_ns;
 	trial->since_ns = kernel_now_ns();
 	memcpy(counts->builtin, trial->builtin, sizeof counts->builtin);

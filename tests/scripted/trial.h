@@ -17,6 +17,8 @@ struct trial {
 	struct groups *groups;
 	struct table *table;
 	uint64_t since_ns;
+	unsigned threads; // that the task stands for, if not 1
+	bool exited;
 	uint64_t builtin[BUILTIN_COUNT]; // for the next interval; CPU time is all of it unless set
 };
 

@@ -274,3 +274,32 @@ TEST(raw_events_that_count_nothing_are_missing_and_not_0)
 	assert_int_equal(trial_metric(&trial, "llc_mpki").missing, REASON_UNSUPPORTED);
 	assert_contains(trial_term(&trial, "llc_misses")->why, "virtual PMU");
 }
+
+TEST(each_model_finds_its_family_and_a_stranger_finds_none)
+{
+	static const struct {
+		struct scripted_machine machine;
+		const char *id, *family;
+	} cases[] = {
+		{ { "GenuineIntel", 6, 0x9e, 13 }, "GenuineIntel-6-9E-13", "Intel Skylake" },
+		{ { "GenuineIntel", 6, 0x8c, 1 }, "GenuineIntel-6-8C-1", "Intel Ice Lake" },
+		{ { "GenuineIntel", 6, 0xaa, 4 }, "GenuineIntel-6-AA-4", "" },
+		{ { "AuthenticAMD", 23, 0x08, 2 }, "AuthenticAMD-23-08-2", "AMD Zen" },
+		{ { "AuthenticAMD", 23, 0x71, 0 }, "AuthenticAMD-23-71-0", "AMD Zen 2" },
+		{ { "AuthenticAMD", 25, 0x50, 0 }, "AuthenticAMD-25-50-0", "AMD Zen 3" },
+		{ { "AuthenticAMD", 25, 0xa0, 2 }, "AuthenticAMD-25-A0-2", "AMD Zen 4" },
+		{ { "AuthenticAMD", 26, 0x02, 1 }, "AuthenticAMD-26-02-1", "AMD Zen 5" },
+		{ { "AuthenticAMD", 26, 0x50, 0 }, "AuthenticAMD-26-50-0", "" },
+		{ { "Arm", 0, 0xd4f, 1 }, "Arm-41-D4F-r0p1", "Arm Neoverse V2" },
+		{ { "Arm", 0, 0xd08, 3 }, "Arm-41-D08-r0p3", "" },
+	};
+	struct error err;
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		scripted_start(&cases[i].machine);
+
+		AUTO(planner) struct planner *planner = planner_create(&err);
+		assert_string_equal(planner_cpu_id(planner), cases[i].id);
+		assert_string_equal(planner_cpu_family(planner) ?: "", cases[i].family);
+	}
+}

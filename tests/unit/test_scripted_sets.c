@@ -192,6 +192,8 @@ TEST(hints_name_the_cause_and_need_evidence)
 		const char *hint;
 		double cpu_ms, kernel_ms, wait_ms, faults, switches, ipc, cache_misses,
 			branch_misses;
+		unsigned threads;
+		bool exited;
 	} cases[] = {
 		{ "", 1000, 0, 10, 0, 30, 2 },
 		{ "faults", 500, 450, 500, 200000, 100, 0.3, 0.01 },
@@ -200,6 +202,8 @@ TEST(hints_name_the_cause_and_need_evidence)
 		{ "waiting", 300, 0, 700, 0, 100, 2 },
 		{ "memory", 1000, 0, 0, 0, 10, 0.3, 0.01 },
 		{ "branches", 1000, 0, 0, 0, 10, 0.8, 0, 0.02 },
+		{ "spawning", 900, 500, 0, 40000, 400, 1, .threads = 200, .exited = true },
+		{ "faults", 900, 500, 0, 40000, 400, 1, .threads = 200 },
 		{ "", 2, 2, 4, 300, 100, 0.3, 0.01 },
 	};
 
@@ -212,6 +216,8 @@ TEST(hints_name_the_cause_and_need_evidence)
 		scripted_rate(0, HARDWARE(BRANCH_MISSES), cases[i].branch_misses);
 
 		AUTO_TRIAL struct trial trial = trial_start((struct request){ 0 });
+		trial.threads = cases[i].threads;
+		trial.exited = cases[i].exited;
 		trial.builtin[BUILTIN_CPU_NS] = cases[i].cpu_ms * 1e6;
 		trial.builtin[BUILTIN_KERNEL_NS] = cases[i].kernel_ms * 1e6;
 		trial.builtin[BUILTIN_USER_NS] = (cases[i].cpu_ms - cases[i].kernel_ms) * 1e6;
