@@ -27,7 +27,7 @@ struct scripted_machine {
 };
 
 // Forgets the last machine. The user's own configuration is put out of reach.
-void scripted_start(const struct scripted_machine *machine);
+void scripted_start(const struct scripted_machine *given);
 // Adds or replaces a file; NULL removes it.
 __attribute__((format(printf, 2, 3))) void scripted_file(const char *text, const char *path_format,
 							 ...);
