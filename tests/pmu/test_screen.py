@@ -12,9 +12,10 @@ guest_runs = pytest.mark.guest
     screen -d 0.3
     wait_for shows first IPC
     loop 100000000000 &
-    wait_for shows dashboard '^ *[0-9]+ +(9[0-9]|100)\.[0-9] .* loop'
+    wait_for shows dashboard 'IPC +0\.50'
 """)
 def test_the_dashboard_shows_the_ipc(guest, engine):
+    """Idle CPUs count cycles here, so the header reaches 0.50 once the loop fills an interval."""
     screen = guest.text("dashboard")
     assert re.search(r"IPC +0\.50", screen)
     assert re.search(r" 0\.50\b.* loop", screen)
