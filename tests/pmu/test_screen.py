@@ -12,7 +12,8 @@ guest_runs = pytest.mark.guest
     screen -d 0.3
     wait_for shows first IPC
     loop 100000000000 &
-    wait_for shows dashboard 'IPC +0\.50'
+    wait_for shows header 'IPC +0\.50'
+    wait_for shows dashboard '[0-9]\.[0-9][0-9][^ ]* +unsup.* loop'
 """)
 def test_the_dashboard_shows_the_ipc(guest, engine):
     """Idle CPUs count cycles here, so the header reaches 0.50 once the loop fills an interval."""
@@ -24,7 +25,7 @@ def test_the_dashboard_shows_the_ipc(guest, engine):
 @guest_runs(f"""
     loop 100000000000 &
     screen -d 0.5 -e {listed(12)}
-    wait_for shows first Counters
+    wait_for shows first '[0-9]{8} .* loop'
     press 4
     wait_for shows counters 'rc0008:u.*%'
 """)

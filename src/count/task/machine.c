@@ -73,13 +73,30 @@ static void read_ticks(struct machine *machine)
 		read_cpu_line(machine, line += strlen(start));
 }
 
+// The kernel gives a CPU's groups their counters before a task's, so the PMU must hold both at
+// once, or the tasks would never be counted.
+static bool fits_twice(const struct schema *schema)
+{
+	unsigned needed[MAX_CORE_KINDS] = { 0 };
+
+	FOR_EACH (counter, &schema->counters) {
+		unsigned room = schema->kinds.items[counter->kind].counters;
+
+		needed[counter->kind] += counter->hardware ? 2 : 0;
+		if (room && needed[counter->kind] > room)
+			return false;
+	}
+	return true;
+}
+
 static void open_events(struct machine *machine, const struct plan *plan)
 {
 	const struct cpu_counters *bare = machine->counters;
 	struct cpu_counters *counted = NULL;
 	struct error err = { 0 };
 
-	if (bare->cpus.count * plan->schema->counters.count <= ration_descriptors() / 2)
+	if (fits_twice(plan->schema) &&
+	    bare->cpus.count * plan->schema->counters.count <= ration_descriptors() / 2)
 		counted = cpu_counters_open(plan, bare->selection, true, &err);
 	if (counted) {
 		cpu_counters_close(machine->counters);
