@@ -1,12 +1,11 @@
 """The bpf engine with little privilege, little room, company, and a sudden end."""
 import os
-import re
 import signal
-from pathlib import Path
 
 import pytest
 
 from harness import Namespace, find_row, find_rows, wait_until
+from harness.soak import assert_kill_9_leaves_nothing
 from test_bpf_counts import rows_until_exit, started
 
 pytestmark = pytest.mark.bpf
@@ -70,18 +69,7 @@ def test_a_full_map_loses_no_counts_and_then_grows(box):
 
 @pytest.mark.tools("bpftool")
 def test_nothing_stays_in_the_kernel_after_kill_9(box):
-    stream = started(box, pmu="clock")
-    held = {found for info in Path(f"/proc/{stream.host_pid}/fdinfo").iterdir()
-            for found in re.findall(r"^(map|prog|link)_id:\s+(\d+)", info.read_text(), re.M)}
-    assert {kind for kind, _ in held} == {"map", "prog", "link"}
-
-    def remaining():
-        return [(kind, number) for kind, number in held
-                if box.run("bpftool", kind, "show", "id", number, status=None).status == 0]
-
-    assert len(remaining()) == len(held)
-    stream.kill()
-    wait_until(lambda: not remaining(), "the programs and maps to go")
+    assert_kill_9_leaves_nothing(box, started(box, pmu="clock"))
 
 
 def test_hiding_the_kernels_types_stops_nothing(box):
