@@ -70,11 +70,13 @@ struct planned_counter *draft_place_counters(struct draft *draft)
 		total += group->count;
 
 	struct planned_counter *counters = xcalloc(total, sizeof *counters);
-	for (unsigned group = 0; group < draft->groups.count; group++) {
+	FOR_EACH (bundle, &draft->groups) {
+		unsigned group = bundle - draft->groups.items;
+
 		for (unsigned kind = 0; kind < MAX_CORE_KINDS; kind++) {
 			size_t before = draft->schema->counters.count;
 
-			FOR_EACH (member, &draft->groups.items[group])
+			FOR_EACH (member, bundle)
 				if (draft->resolver.openings.items[*member].kind == kind)
 					add_counter(draft, counters, *member, group, number);
 			number += draft->schema->counters.count > before;
