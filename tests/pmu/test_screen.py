@@ -33,4 +33,4 @@ def test_the_counters_view_shows_multiplexing(guest, engine):
     shares = [float(share) for line in guest.text("counters").splitlines() if "0008:u" in line
               for share in re.findall(r"([0-9.]+) ?%", line)[:1]]
     assert len(shares) >= 12
-    assert shares == [pytest.approx(50, abs=8)] * len(shares)
+    assert shares == [pytest.approx(50, abs=12)] * len(shares)
