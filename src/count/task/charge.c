@@ -7,18 +7,35 @@ enum { MAX_CPUS = 8192 };
 // No id of a task has it.
 static const uint64_t REST_ID_BIT = 1ULL << 62;
 
-static enum place place_by_affinity(int tid, const struct pids *chosen)
-{
-	cpu_set_t allowed[MAX_CPUS / CPU_SETSIZE];
-	int inside = 0;
+struct affinity {
+	cpu_set_t sets[MAX_CPUS / CPU_SETSIZE];
+	int count, chosen; // CPUs that it allows, and the chosen ones among them
+};
 
-	if (sched_getaffinity(tid, sizeof allowed, allowed) < 0)
-		return PLACE_UNKNOWN;
-	FOR_EACH (cpu, chosen)
-		inside += CPU_ISSET_S(*cpu, sizeof allowed, allowed);
-	if (inside == 0)
-		return PLACE_ELSEWHERE;
-	return inside == CPU_COUNT_S(sizeof allowed, allowed) ? PLACE_CHOSEN : PLACE_UNKNOWN;
+static bool affinity_has(const struct affinity *affinity, int cpu)
+{
+	return CPU_ISSET_S(cpu, sizeof affinity->sets, affinity->sets);
+}
+
+// A task that is gone may have been anywhere.
+static struct affinity affinity_of(const struct charge *charge,
+				   const struct watched_process *process, const struct round *round)
+{
+	int tid = charge->thread ? charge->thread->tid : (int)process->pid;
+	struct affinity affinity = { 0 };
+
+	if (sched_getaffinity(tid, sizeof affinity.sets, affinity.sets) < 0)
+		memset(affinity.sets, 0xff, sizeof affinity.sets);
+	affinity.count = CPU_COUNT_S(sizeof affinity.sets, affinity.sets);
+	FOR_EACH (cpu, &round->metering->cpus)
+		affinity.chosen += affinity_has(&affinity, *cpu);
+	return affinity;
+}
+
+static bool stayed_on_one_cpu(const struct charge *charge)
+{
+	return charge->thread && !(charge->used.absent & BUILTIN_BIT(BUILTIN_MIGRATIONS)) &&
+	       charge->used.builtin[BUILTIN_MIGRATIONS] == 0;
 }
 
 // /proc does not split a thread's figures by CPU, but often they all belong on one side.
@@ -26,18 +43,21 @@ static enum place place_of(const struct charge *charge, const struct watched_pro
 			   const struct round *round)
 {
 	const struct watched_thread *thread = charge->thread;
-	const struct usage *used = &charge->used;
 
 	if (round->metering->cpus.count == 0)
 		return PLACE_CHOSEN;
-	if (thread && !(used->absent & BUILTIN_BIT(BUILTIN_MIGRATIONS)) &&
-	    used->builtin[BUILTIN_MIGRATIONS] == 0)
+	if (stayed_on_one_cpu(charge))
 		return selection_has_cpu(round->setup->selection, thread->cpu) ? PLACE_CHOSEN
 									       : PLACE_ELSEWHERE;
 	// A thread that has moved may have had its affinity changed.
 	if (thread && thread->meter)
 		return PLACE_UNKNOWN;
-	return place_by_affinity(thread ? thread->tid : (int)process->pid, &round->metering->cpus);
+
+	struct affinity affinity = affinity_of(charge, process, round);
+
+	if (affinity.chosen == 0)
+		return PLACE_ELSEWHERE;
+	return affinity.chosen == affinity.count ? PLACE_CHOSEN : PLACE_UNKNOWN;
 }
 
 void counts_mark_uncounted(struct counts *counts, const struct schema *schema, enum reason reason)
@@ -60,7 +80,7 @@ struct record *snapshot_add_rest(struct snapshot *snapshot, const struct process
 	return record;
 }
 
-static struct counts *add_record(const struct charge *charge, const struct watched_process *process,
+static struct record *add_record(const struct charge *charge, const struct watched_process *process,
 				 const struct round *round)
 {
 	const struct process *owner = round->command ? round->command : process->identity;
@@ -73,7 +93,7 @@ static struct counts *add_record(const struct charge *charge, const struct watch
 
 	record->cpu = thread ? thread->cpu : -1;
 	record->exited = charge->exited || owner->exited;
-	return record->counts;
+	return record;
 }
 
 // Events die when a thread runs a set-uid program, or when another thread's exec takes its tid.
@@ -101,8 +121,8 @@ static void store_events(struct counts *counts, const struct reading *readings,
 	}
 }
 
-bool charge_record(struct charge *charge, const struct watched_process *process,
-		   const struct round *round)
+static bool record_whole(struct charge *charge, const struct watched_process *process,
+			 const struct round *round)
 {
 	struct reading readings[MAX_COUNTERS];
 	struct meter_time time = { 0 };
@@ -121,9 +141,74 @@ bool charge_record(struct charge *charge, const struct watched_process *process,
 	if (place == PLACE_ELSEWHERE || (place == PLACE_UNKNOWN && metered && !time.chosen_ns))
 		return false;
 
-	struct counts *counts = add_record(charge, process, round);
+	struct counts *counts = add_record(charge, process, round)->counts;
 
 	usage_store(&shown, counts);
 	store_events(counts, metered ? readings : NULL, round);
 	return true;
+}
+
+uint64_t charge_each_cpu(struct meter *meter, const struct charge *charge,
+			 const struct watched_process *process, const struct round *round)
+{
+	uint64_t total_ns = 0;
+
+	for (size_t place = 0; place < round->metering->cpus.count; place++) {
+		struct reading readings[MAX_COUNTERS] = { 0 };
+		struct usage used = usage_of_time(meter_read_on(meter, place, readings).chosen_ns);
+
+		if (!used.builtin[BUILTIN_CPU_NS])
+			continue;
+
+		struct record *record = add_record(charge, process, round);
+
+		record->cpu = round->metering->cpus.items[place];
+		usage_store(&used, record->counts);
+		store_events(record->counts, readings, round);
+		total_ns += used.builtin[BUILTIN_CPU_NS];
+	}
+	return total_ns;
+}
+
+// Each CPU where it may have run gets a share of its time, as time that was not counted.
+static bool record_by_affinity(const struct charge *charge, const struct watched_process *process,
+			       const struct round *round)
+{
+	struct affinity affinity = affinity_of(charge, process, round);
+	struct usage share = charge->used;
+
+	if (affinity.count > 1 && affinity.chosen > 0) {
+		share = usage_of_time(share.builtin[BUILTIN_CPU_NS] / affinity.chosen);
+		share.absent = ALL_BUILTINS;
+	}
+	FOR_EACH (cpu, &round->metering->cpus) {
+		if (!affinity_has(&affinity, *cpu))
+			continue;
+
+		struct record *record = add_record(charge, process, round);
+
+		record->cpu = *cpu;
+		usage_store(&share, record->counts);
+		store_events(record->counts, NULL, round);
+	}
+	return affinity.chosen > 0;
+}
+
+bool charge_record(struct charge *charge, const struct watched_process *process,
+		   const struct round *round)
+{
+	struct watched_thread *thread = charge->thread;
+
+	if (round->setup->per_cpu && round->command)
+		return false; // its inherited events tell the CPUs apart
+	if (!round->setup->per_cpu || stayed_on_one_cpu(charge))
+		return record_whole(charge, process, round);
+	if (!thread || !thread->meter)
+		return record_by_affinity(charge, process, round);
+
+	uint64_t ran_ns = charge_each_cpu(thread->meter, charge, process, round);
+
+	if (charge->used.absent & BUILTIN_BIT(BUILTIN_CPU_NS))
+		charge->used = usage_of_time(ran_ns);
+	return ran_ns > 0;
 }

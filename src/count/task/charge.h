@@ -13,6 +13,10 @@ struct charge {
 // a thread's last moments are kept. Returns false if there was nothing to record.
 bool charge_record(struct charge *charge, const struct watched_process *process,
 		   const struct round *round);
+// Adds a record for each CPU on which the meter saw time, and returns the sum of that time.
+// `process` may be NULL in a round with a command.
+uint64_t charge_each_cpu(struct meter *meter, const struct charge *charge,
+			 const struct watched_process *process, const struct round *round);
 
 // Marks a record's time as one for which no event was open.
 void counts_mark_uncounted(struct counts *counts, const struct schema *schema, enum reason reason);

@@ -257,6 +257,11 @@ void command_end_round(struct command *command, const struct census *census,
 	struct snapshot *snapshot = round->snapshot;
 	size_t counters = snapshot->schema->counters.count;
 
+	if (round->setup->per_cpu) {
+		FOR_EACH (meter, &command->meters)
+			charge_each_cpu(*meter, &(struct charge){ 0 }, NULL, round);
+		return;
+	}
 	read_events(command, round);
 	note_records(command, snapshot);
 

@@ -104,17 +104,30 @@ static bool find_chosen_cpus(struct task_engine *self, struct error *err)
 
 	if (!counters)
 		return false;
+	if (!self->setup.per_cpu && counters->cpus.count == counters->topology.places.count)
+		return true;
 	FOR_EACH (cpu, &counters->cpus)
-		if (cpu->place.online && counters->cpus.count < counters->topology.places.count)
+		if (cpu->place.online)
 			*ARRAY_ADD(&self->metering.cpus) = cpu->place.cpu;
 	return true;
 }
 
+// Where its events are refused, its records say so. But only they could tell its CPUs apart.
+static bool start_command(struct task_engine *self, struct error *err)
+{
+	if (!(self->command = command_create(&self->setup, &self->census, &self->metering, err)))
+		return false;
+	if (command_open_events(self->command, &self->census, &self->metering, err) ||
+	    !self->setup.per_cpu)
+		return true;
+	error_suggest(err, "group by process or thread, or see pmutop --check");
+	return error_prefix(err, "a command's figures by CPU need perf events");
+}
+
 static bool start(struct task_engine *self, struct plan *plan, struct error *err)
 {
-	struct error refusal; // the command's records then say that it was not counted
-
-	if (self->setup.selection->cpus.count && !find_chosen_cpus(self, err))
+	if ((self->setup.selection->cpus.count || self->setup.per_cpu) &&
+	    !find_chosen_cpus(self, err))
 		return false;
 	if (!(self->machine = open_machine(self, plan, err)))
 		return false;
@@ -123,12 +136,8 @@ static bool start(struct task_engine *self, struct plan *plan, struct error *err
 	struct round round = present_round(self);
 
 	census_start(&self->census, &round);
-	if (self->setup.command_pid) {
-		if (!(self->command =
-			      command_create(&self->setup, &self->census, &self->metering, err)))
-			return false;
-		command_open_events(self->command, &self->census, &self->metering, &refusal);
-	}
+	if (self->setup.command_pid && !start_command(self, err))
+		return false;
 	start_counting(self, plan);
 	return true;
 }
@@ -136,12 +145,6 @@ static bool start(struct task_engine *self, struct plan *plan, struct error *err
 static struct engine *task_open(const struct engine_setup *setup, struct plan *plan,
 				struct error *err)
 {
-	if (setup->per_cpu) {
-		fail(err, 0, "the task engine cannot split a task's figures by CPU");
-		error_suggest(err, "choose CPUs with -C, or run as root for the bpf engine");
-		return NULL;
-	}
-
 	struct task_engine *self = NEW(struct task_engine);
 
 	*self = (struct task_engine){ { &task_engine },
@@ -195,7 +198,8 @@ static void count_uncounted(const struct task_engine *self, struct snapshot *sna
 			continue;
 		if (process && process->denied)
 			record->counts->events_missing = REASON_DENIED;
-		snapshot->uncounted_tasks += counts_ran(record->counts, snapshot->schema);
+		if (record == snapshot->records.items || record[-1].id != record->id)
+			snapshot->uncounted_tasks += counts_ran(record->counts, snapshot->schema);
 	}
 }
 
@@ -228,6 +232,7 @@ static bool task_collect(struct engine *engine, const struct request *request,
 	struct round round = refresh_tasks(self, snapshot);
 
 	snapshot->partial = is_partial(&self->setup);
+	snapshot->per_cpu = self->setup.per_cpu;
 	snprintf(snapshot->scope, sizeof snapshot->scope, "%s tasks",
 		 machine_is_denied(self->machine) ? "own" : "all");
 	machine_collect(self->machine, self->watchdog, snapshot);

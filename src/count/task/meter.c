@@ -108,9 +108,9 @@ static uint64_t enabled_on_cpu(struct reading reading, uint64_t clock_ns)
 									: clock_ns;
 }
 
-static struct meter_time read_station(const struct meter *meter, struct station *station,
-				      struct reading *sums)
+struct meter_time meter_read_on(struct meter *meter, size_t place, struct reading *sums)
 {
+	struct station *station = &meter->stations.items[place];
 	struct meter_time time =
 		station->clock < 0 ? (struct meter_time){ 0 } : read_clock(station);
 	struct reading deltas[MAX_COUNTERS];
@@ -131,8 +131,8 @@ struct meter_time meter_read(struct meter *meter, struct reading *sums)
 {
 	struct meter_time total = { 0 };
 
-	FOR_EACH (station, &meter->stations) {
-		struct meter_time time = read_station(meter, station, sums);
+	for (size_t place = 0; place < meter->stations.count; place++) {
+		struct meter_time time = meter_read_on(meter, place, sums);
 
 		total.chosen_ns += time.chosen_ns;
 		total.ran |= time.ran;

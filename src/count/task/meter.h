@@ -1,4 +1,4 @@
-// A plan's events on one thread: wherever it runs or, with -C, on each of the chosen CPUs.
+// A plan's events on one thread: wherever it runs, or on each of the chosen CPUs.
 #pragma once
 
 #include "count/groups.h"
@@ -9,7 +9,7 @@ struct meter;
 // What all the meters of a plan share.
 struct metering {
 	const struct plan *plan;
-	struct pids cpus; // the chosen ones; empty for all
+	struct pids cpus; // the chosen ones; empty for all, when they need not be told apart
 	bool timed; // where the plan has no event, a clock still keeps a thread's last moments
 };
 
@@ -29,3 +29,5 @@ struct meter_time {
 
 // Adds what happened since the last call to a reading for each counter.
 struct meter_time meter_read(struct meter *meter, struct reading *sums);
+// The same for one of the chosen CPUs, by its place in their list.
+struct meter_time meter_read_on(struct meter *meter, size_t place, struct reading *sums);
