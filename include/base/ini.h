@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-enum { INI_MAX_FILE_BYTES = 1 << 20, INI_MAX_LINE_BYTES = 4096 };
+enum { INI_MAX_FILE_BYTES = 1 << 20, INI_MAX_LINE_BYTES = 4096, INI_MAX_VALUE_BYTES = 16384 };
 
 // "[metric ipc]" has the section "metric" and the argument "ipc". The section and the key come in
 // lower case. Each section header is announced once, with a NULL key. Indented lines that follow

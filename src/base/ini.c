@@ -130,9 +130,8 @@ static int take_value(void *user, const char *section, const char *key, const ch
 	struct reader *reader = user;
 
 	(void)section;
-	if (reader->continues && strlen(reader->value) > 4 * INI_MAX_LINE_BYTES) {
-		fail_usage(reader->err, "the value is longer than %d bytes",
-			   4 * INI_MAX_LINE_BYTES);
+	if (reader->continues && strlen(reader->value) + 1 + strlen(value) > INI_MAX_VALUE_BYTES) {
+		fail_usage(reader->err, "the value is longer than %d bytes", INI_MAX_VALUE_BYTES);
 		reader->failed_line = reader->entry.line;
 	} else if (reader->continues) {
 		reader->value = reconcat(reader->value, reader->value, " ", value, NULL);

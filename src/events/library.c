@@ -121,10 +121,13 @@ static bool stack_cpu_file(struct definitions **chain, const struct offers *file
 		const struct offer *base = find_file(files, like->text);
 
 		if (!base || depth == MAX_LIKE_DEPTH) {
-			fail_usage(err,
-				   base ? "'like = %.64s' leads in a circle"
-					: "there is no CPU file '%.64s'",
-				   like->text);
+			if (base)
+				fail_usage(
+					err,
+					"'like = %.64s' leads in a circle, or through more than %d files",
+					like->text, MAX_LIKE_DEPTH);
+			else
+				fail_usage(err, "there is no CPU file '%.64s'", like->text);
 			return error_at(err, like->origin, like->line);
 		}
 		if (!stack_cpu_file(chain, files, base, depth + 1, err))
