@@ -84,6 +84,21 @@ def test_kernel_functions_are_named(box):
     assert any("fault" in name for name in counts)
 
 
+@pytest.mark.bpf
+def test_a_seccomp_filter_is_not_charged_to_the_bpf_program_before_it(box):
+    stream = box.stream("--symbols", 99, "-F", 999)
+    stream.next_report()
+    counts = gather(stream, 300, pid=box.start("filtered").pid)
+    assert hottest(counts) == "[kernel]"
+
+
+@pytest.mark.bpf
+def test_bpf_programs_are_named(box):
+    box.start("pingpong")
+    box.stream("--symbols", 999, "-F", 999).until(
+        lambda report: any(name.endswith("_on_switch") for name in count_samples([report])))
+
+
 @pytest.mark.root
 def test_hidden_kernel_addresses_make_one_row(box):
     faulter = box.start("faulter", user=True)

@@ -144,6 +144,7 @@ TEST(kernel_symbols_include_modules_and_bpf_programs)
 {
 	AUTO_SYMBOLS struct symtab symbols = { 0 };
 
+	symtab_add(&symbols, (struct symbol){ 0xffffffffc0001000, 0x20 });
 	assert_true(parse_kallsyms("0000000000000000 A fixed_percpu_data\n"
 				   "ffffffff81000000 T _stext\n"
 				   "ffffffff81000000 T startup\n"
@@ -151,12 +152,15 @@ TEST(kernel_symbols_include_modules_and_bpf_programs)
 				   "ffffffff81000200 T _etext\n"
 				   "ffffffff81000300 D jiffies\n"
 				   "ffffffffc0a01000 t xfs_iget\t[xfs]\n"
-				   "ffffffffc0001000 t bpf_prog_0123_filter\t[bpf]\n",
+				   "ffffffffc0001000 t bpf_prog_0123_filter\t[bpf]\n"
+				   "ffffffffc0002000 t bpf_prog_4567_unbounded\t[bpf]\n",
 				   &symbols));
 	assert_string_equal(name_at(&symbols, 0xffffffff810000ff), "startup");
 	assert_string_equal(name_at(&symbols, 0xffffffff810001ff), "schedule");
 	assert_string_equal(name_at(&symbols, 0xffffffff81000300), "(none)");
 	assert_string_equal(name_at(&symbols, 0xffffffffc0001010), "bpf_prog_0123_filter");
+	assert_string_equal(name_at(&symbols, 0xffffffffc0001020), "(none)");
+	assert_string_equal(name_at(&symbols, 0xffffffffc0002010), "(none)");
 	assert_string_equal(name_at(&symbols, 0xffffffffc0500000), "(none)");
 	assert_string_equal(name_at(&symbols, 0xffffffffc0a01010), "xfs_iget [xfs]");
 }

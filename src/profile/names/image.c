@@ -143,7 +143,8 @@ static const struct function *find_function(struct module *module, uint64_t offs
 		return NULL;
 
 	const struct symbol *symbol = symtab_find(&image->symbols, offset);
-	if (!symbol && (!image->readable || !image->loaded || image->kind == IMAGE_KERNEL))
+	bool named = symbol && symbol->rank != RANK_NAMELESS;
+	if (!named && (!image->readable || !image->loaded || image->kind == IMAGE_KERNEL))
 		return function_set_standin(image->functions, module);
 
 	struct symbol bare = { .start = offset };

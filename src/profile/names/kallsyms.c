@@ -3,11 +3,12 @@
 #include "base/map.h"
 #include "kernel/kernel.h"
 
+#include <bpf/bpf.h>
 #include <errno.h>
 #include <stdio_ext.h>
 
 // The list gives no sizes, so this is how far the last symbol before a hole reaches.
-enum { LONGEST_FUNCTION = 64 << 10, ZEROS_WHEN_HIDDEN = 16 };
+enum { LONGEST_FUNCTION = 64 << 10, ZEROS_WHEN_HIDDEN = 16, MAX_BPF_FUNCTIONS = 256 };
 
 static bool ends_text(const char *name)
 {
@@ -27,8 +28,13 @@ static bool parse_line(char *line, struct symtab *symbols)
 
 	char *name = at + 3, *tab = strchr(name, '\t');
 	name[strcspn(name, "\n")] = '\0';
-	if (tab)
-		*tab = strcmp(tab, "\t[bpf]") == 0 ? '\0' : ' ';
+	// Seccomp and socket filters lie between BPF programs, and are not listed.
+	if (tab && strcmp(tab, "\t[bpf]") == 0) {
+		*tab = '\0';
+		symbol.size = 1;
+	} else if (tab) {
+		*tab = ' ';
+	}
 	symbol.rank = at[1] == 'T' ? RANK_GLOBAL : RANK_LOCAL;
 	if (ends_text(name))
 		symtab_add(symbols, (struct symbol){ .start = symbol.start });
@@ -41,12 +47,31 @@ bool kallsyms_parse(FILE *file, struct symtab *symbols)
 {
 	char line[1024];
 	unsigned zeros = 0;
+	size_t bounds = symbols->all.count;
 
 	__fsetlocking(file, FSETLOCKING_BYCALLER);
 	while (zeros < ZEROS_WHEN_HIDDEN && fgets(line, sizeof line, file))
 		zeros += !parse_line(line, symbols);
+
+	bool visible = symbols->all.count > bounds;
 	symtab_finish(symbols);
-	return symbols->all.count > 0;
+	return visible;
+}
+
+static void add_bpf_program(uint32_t id, struct symtab *symbols)
+{
+	AUTO_CLOSE int fd = bpf_prog_get_fd_by_id(id);
+	uint64_t starts[MAX_BPF_FUNCTIONS] = { 0 };
+	uint32_t sizes[MAX_BPF_FUNCTIONS] = { 0 };
+	struct bpf_prog_info info = { .nr_jited_ksyms = MAX_BPF_FUNCTIONS,
+				      .nr_jited_func_lens = MAX_BPF_FUNCTIONS,
+				      .jited_ksyms = (uintptr_t)starts,
+				      .jited_func_lens = (uintptr_t)sizes };
+
+	if (fd < 0 || bpf_obj_get_info_by_fd(fd, &info, &(uint32_t){ sizeof info }) != 0)
+		return;
+	for (size_t i = 0; i < MAX_BPF_FUNCTIONS && starts[i]; i++)
+		symtab_add(symbols, (struct symbol){ starts[i], sizes[i] });
 }
 
 bool kallsyms_load(struct symtab *symbols, struct error *err)
@@ -57,6 +82,8 @@ bool kallsyms_load(struct symtab *symbols, struct error *err)
 	if (!file)
 		return fail(err, errno, "cannot read /proc/kallsyms");
 	setvbuf(file, buffer, _IOFBF, sizeof buffer);
+	for (uint32_t id = 0; bpf_prog_get_next_id(id, &id) == 0;)
+		add_bpf_program(id, symbols);
 
 	bool visible = kallsyms_parse(file, symbols);
 	fclose(file);

@@ -5,6 +5,7 @@
 #include "symtab.h"
 
 // Reads text in the format of /proc/kallsyms. False if its addresses are hidden.
+// A BPF program is named only within bounds that are in `symbols` already.
 bool kallsyms_parse(FILE *file, struct symtab *symbols);
 MUST_USE bool kallsyms_load(struct symtab *symbols, struct error *err);
 

@@ -239,8 +239,11 @@ static void apply_kernel_code(struct spaces *spaces, const struct ring_record *r
 {
 	uint64_t start = record->map.start, end = start + record->map.size;
 
+	// The kernel's table may still list it, while its place goes to code that has no name.
 	if (record->map.removed) {
-		layout_remove(&spaces->kernel_code, start, end);
+		layout_insert(
+			&spaces->kernel_code,
+			&(struct mapping){ start, end, .module = library_kernel(spaces->library) });
 		return;
 	}
 	AUTO(module) struct module *module = named_module_create("[kernel]", "", true);
