@@ -27,7 +27,7 @@ struct sampler {
 	struct spaces *spaces; // NULL while nothing is open
 	struct targets targets;
 	struct error failure; // why nothing is open, when something should be
-	uint64_t lost, throttled;
+	uint64_t lost, throttled, exits;
 };
 
 struct sampler *sampler_create(const struct selection *selection, int command_pid,
@@ -124,7 +124,7 @@ bool sampler_configure(struct sampler *sampler, const struct sample_event *event
 				  MAX_SAMPLE_EVENTS);
 	stop(sampler);
 	bins_clear(sampler->bins);
-	sampler->lost = sampler->throttled = 0;
+	sampler->lost = sampler->throttled = sampler->exits = 0;
 	sampler->request = (struct request){ .attached_pid = request->attached_pid,
 					     .selected_pid = request->selected_pid };
 	sampler->setup = (struct probe_setup){
@@ -174,6 +174,7 @@ static void take_record(struct sampler *sampler, const struct ring_record *recor
 
 	if (event < 0)
 		return;
+	sampler->exits += record->type == RING_EXIT;
 	if (record->type == RING_SAMPLE)
 		take_sample(sampler, record, event);
 	else if (record->type == RING_LOST)
@@ -201,19 +202,6 @@ bool sampler_pump(struct sampler *sampler)
 	return library_pump(sampler->library);
 }
 
-static void estimate_kernel_time(struct sampler *sampler, struct snapshot *snapshot)
-{
-	const struct probes *probes = &sampler->probes;
-
-	for (unsigned i = 0; i < probes->setup.event_count; i++)
-		if (probes->setup.events[i].kernel_refused &&
-		    probe_measures_time(&probes->setup.events[i]))
-			unsampled_add_kernel(
-				snapshot, probes, i,
-				library_standin(sampler->library, STANDIN_UNSAMPLED_KERNEL),
-				probes->per_cpu || sampler->command_inherits);
-}
-
 // A CPU that has come online has no ring, and one that was offline for a moment has dead events.
 static bool misses_a_cpu(struct sampler *sampler, const struct snapshot *snapshot)
 {
@@ -229,11 +217,14 @@ static void file_samples(struct sampler *sampler, const struct request *request,
 			 struct snapshot *snapshot)
 {
 	bool everything = !sampler->command_pid && !selection_limits_tasks(sampler->selection);
+	bool all_watched = sampler->probes.per_cpu || sampler->command_inherits;
 
 	take_batch(sampler);
 	bins_file(sampler->bins, snapshot, sampler->command_pid, everything);
-	estimate_kernel_time(sampler, snapshot);
-	if (!sampler->probes.per_cpu && !sampler->command_inherits)
+	unsampled_add(&(struct unsampled){ &sampler->probes, sampler->library, all_watched,
+					   sampler->exits },
+		      snapshot);
+	if (!all_watched)
 		targets_choose(&sampler->targets, request, snapshot);
 	report_sampling(&sampler->probes.setup, &snapshot->sampling);
 	report_refusals(&sampler->targets, snapshot);
@@ -256,6 +247,6 @@ void sampler_collect(struct sampler *sampler, const struct request *request,
 	}
 	snapshot->sampling.lost = sampler->lost;
 	snapshot->sampling.throttled = sampler->throttled;
-	sampler->lost = sampler->throttled = 0;
+	sampler->lost = sampler->throttled = sampler->exits = 0;
 	library_end_interval(sampler->library);
 }

@@ -1,4 +1,5 @@
 """Samples are taken where they should be, and their shares are true."""
+import collections
 import signal
 
 import pytest
@@ -75,6 +76,15 @@ def test_kernel_time_that_cannot_be_sampled_keeps_its_share(box):
     (row,) = [row for row in report["rows"] if row.get("command") == "faulter"]
     assert row["symbols"][0]["name"] == "[kernel]"
     assert row["symbols"][0]["percent"] == pytest.approx(row["metrics"]["kernel_percent"], abs=10)
+
+
+@pytest.mark.user_events
+def test_threads_too_brief_to_be_sampled_keep_their_share(box):
+    report = box.total("--symbols", 9, "-F", 200, "--", "relay", 2000, user=True)
+    row = find_row(report, command="relay")
+    shares = collections.Counter(percents(row))
+    assert shares["[kernel]"] == pytest.approx(row["metrics"]["kernel_percent"], abs=15)
+    assert shares["[unsampled]"] + shares["run_leg"] > 80 - shares["[kernel]"]
 
 
 @pytest.mark.root

@@ -95,6 +95,8 @@ struct frame library_standin(struct library *library, enum standin standin)
 		[STANDIN_GUEST] = { "[guest]", "this code ran inside a virtual machine" },
 		[STANDIN_UNSAMPLED_KERNEL] = { "[kernel]",
 					       "kernel time is estimated, as sampling it is not allowed; run as root, or set sysctl kernel.perf_event_paranoid=1" },
+		[STANDIN_BRIEF_TASKS] = { "[unsampled]",
+					  "tasks ended before their next sample, so their time is estimated; raise -F, or run as root" },
 	};
 	struct frame *frame = &library->standins[standin];
 	const char *name = standins[standin].name;

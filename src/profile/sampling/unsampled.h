@@ -1,12 +1,16 @@
-// Time in the kernel where it may not be sampled, so that the shares of user functions stay true.
+// Time that cannot be sampled, so that the shares of the functions that can stay true: in the
+// kernel where that is not allowed, and in tasks that end before their next sample.
 #pragma once
 
+#include "../names/library.h"
 #include "probes.h"
 
-// Adds a sample with no count to each sampled record, by its split of user and kernel time.
-// With `all_sampled`, every record was sampled, whether or not its thread has a watch.
-void unsampled_add_kernel(struct snapshot *snapshot, const struct probes *probes, unsigned event,
-			  struct frame kernel, bool all_sampled);
+struct unsampled {
+	const struct probes *probes;
+	struct library *library;
+	bool all_watched; // every record was sampled, whether or not its thread has a watch
+	uint64_t exits;	  // of sampled tasks, in this interval
+};
 
-// True for the clocks, whose periods are nanoseconds, and for cycles.
-bool probe_measures_time(const struct probe_event *probe);
+// Adds samples with no count to each sampled record, by its user and kernel time.
+void unsampled_add(const struct unsampled *unsampled, struct snapshot *snapshot);
