@@ -131,6 +131,7 @@ bool sampler_configure(struct sampler *sampler, const struct sample_event *event
 		.event_count = count,
 		.frequency = choose_frequency(sampler, request->frequency),
 		.call_graph = request->call_graph,
+		.for_command = sampler->command_pid,
 		.selection = sampler->selection,
 	};
 	for (size_t i = 0; i < count; i++)

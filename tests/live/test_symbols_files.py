@@ -2,6 +2,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 
 import pytest
@@ -126,6 +127,26 @@ def test_a_program_that_was_deleted_or_upgraded(box, user, replace):
     if replace:
         build(box, "service", "-DHOT=new")
     assert hottest(profile(box, process, user=user)) == "old"
+
+
+@pytest.mark.parametrize("attach", [False, True])
+def test_a_total_names_a_program_that_was_deleted_and_has_exited(box, user, attach):
+    program = build(box, "service")
+    process = started(box, program, name="service", user=user)
+    total = box.stream("--total", "--symbols", 5, "-F", 999,
+                       *(["-p", process.pid] if attach else []), user=user)
+    program.unlink()
+    # The thread that reads files starts with the first that is wanted.
+    wait_until(lambda: total.proc_status("Threads") == "2")
+    profile(box, process, least=300, user=user)
+    process.close()
+    total.popen.send_signal(signal.SIGINT)
+    assert hottest(count_samples([total.next_report()], command="service")) == "hot"
+
+
+def test_a_command_that_deletes_its_brief_program(box, user):
+    build(box, "brief")
+    assert hottest(names_in(box, "sh", "-c", "./brief 400; rm -f brief", user=user)) == "hot"
 
 
 def test_an_upgraded_library_is_never_named_from_the_new_file(box, user):

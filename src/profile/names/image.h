@@ -17,6 +17,7 @@ struct image {
 	struct symtab symbols;
 	bool loading, loaded, readable;
 	unsigned failures;
+	uint64_t samples;
 	bool used; // asked for a name since this was last cleared
 	// The one function whose listing is held or on its way.
 	const struct function *listed;

@@ -11,6 +11,7 @@ enum {
 	UNMAPPED_INTERVALS = 60, // for which a file is kept, in case it is run again
 	MAX_TABLE_BYTES = 64 << 20,
 	MAX_LOAD_ATTEMPTS = 8,
+	SAMPLES_OF_A_HOT_FILE = 8,
 };
 
 static const char deleted_mark[] = " (deleted)";
@@ -223,6 +224,9 @@ uint64_t library_sampled(struct library *library, struct module *module, uint64_
 		return jit_sampled(module, offset, library->batch);
 	if (image->kind == IMAGE_FILE && image->origin.pid != witness->pid)
 		note_witness(image, witness);
+	// A report at the end of a run comes too late for a file that was deleted or upgraded.
+	if (++image->samples == SAMPLES_OF_A_HOT_FILE)
+		image_load(image);
 	return offset;
 }
 

@@ -16,7 +16,7 @@ struct probe_event {
 struct probe_setup {
 	struct probe_event events[MAX_SAMPLE_EVENTS];
 	unsigned event_count, frequency;
-	bool call_graph;
+	bool call_graph, for_command;
 	const struct selection *selection;
 };
 
