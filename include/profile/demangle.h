@@ -7,3 +7,5 @@ char *demangle_full(const char *symbol);
 char *demangle_short(const char *symbol);
 // A JIT's name without what surrounds the method: "Main.spin" for "long Main.spin(int)".
 char *shorten_generated(const char *name);
+// The part of a JIT's name that is the same for each compilation of a function. Borrowed.
+const char *generated_without_tier(const char *name);

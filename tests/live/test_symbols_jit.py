@@ -50,6 +50,14 @@ def test_earlier_samples_keep_their_name_when_an_address_is_used_again(box):
     assert {name for name, _ in count_samples([report]).most_common(2)} == {"first", "second"}
 
 
+def test_a_function_is_one_row_through_the_compilers_tiers(box):
+    report = box.total("-d", 0.1, "--symbols", 99, "--", "sh", "-c",
+                       "for tier in ^ '*'; do echo \"JS:${tier}spin /a.js:1:1\"; sleep 0.5; done"
+                       " | shifter generated")
+    assert [symbol["full_name"] for row in report["rows"] for symbol in row["symbols"]
+            if symbol["name"] == "spin"] == ["spin /a.js:1:1"]
+
+
 def test_a_container_has_its_own_pids_and_tmp(box):
     process = generator(box, prefix=["unshare", "-pf", "--kill-child", *PRIVATE_TMP])
     generate(process, "contained")

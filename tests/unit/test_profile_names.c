@@ -27,6 +27,9 @@ TEST(short_names_keep_the_method)
 	static const char *const cases[][2] = {
 		{ "main", "main" },
 		{ "touch.constprop.0", "touch" },
+		{ "touch.part.0.constprop.1.isra.0", "touch.part.0" },
+		{ "touch.constprop.0.cold", "touch.cold" },
+		{ "xfs_iget.isra.0 [xfs]", "xfs_iget [xfs]" },
 		{ "memcpy@@GLIBC_2.14", "memcpy" },
 		{ "_Znwm@plt", "operator new@plt" },
 		{ "_ZNSt6vectorIiSaIiEE9push_backERKi", "std::vector::push_back" },
@@ -58,6 +61,9 @@ TEST(the_full_name_has_its_types)
 	AUTO_FREE char *name = demangle_full("_ZNSt6vectorIiSaIiEE9push_backERKi");
 
 	assert_string_equal(name, "std::vector<int, std::allocator<int> >::push_back(int const&)");
+
+	AUTO_FREE char *clone = demangle_full("touch.constprop.0");
+	assert_string_equal(clone, "touch.constprop.0");
 }
 
 TEST(a_name_that_doubles_at_each_step_is_left_mangled)
@@ -76,6 +82,8 @@ TEST(generated_names_keep_the_method)
 	static const char *const cases[][2] = {
 		{ "JS:*spin /app/main.js:3:14", "spin" },
 		{ "LazyCompile:~ /app/main.js:3:14", "main.js:3:14" },
+		{ "JS:^get size /my app/main.js:3:14", "get size" },
+		{ "JS:~get size node:buffer:3:14", "get size" },
 		{ "long Hot.spin(long, int)", "Hot.spin" },
 		{ "StubRoutines (1)", "StubRoutines (1)" },
 		{ "py::run:/app/x.py", "py::run:/app/x.py" },

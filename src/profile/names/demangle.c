@@ -136,8 +136,12 @@ static void cut_clone_marks(char *name)
 	for (size_t i = 0; i < COUNT_OF(marks); i++) {
 		char *mark = strstr(name, marks[i]);
 
-		if (mark && mark > name)
-			*mark = '\0';
+		if (!mark || mark == name)
+			continue;
+
+		const char *number = mark + strlen(marks[i]),
+			   *rest = number + strcspn(number, ". ");
+		memmove(mark, rest, strlen(rest) + 1);
 	}
 }
 
@@ -169,21 +173,28 @@ char *demangle_short(const char *symbol)
 	return demangle(symbol, false);
 }
 
+// node: "JS:*spin /app/main.js:3:14", where the mark tells the compiler's tier.
+const char *generated_without_tier(const char *name)
+{
+	if (skip(&name, "JS:") || skip(&name, "LazyCompile:") || skip(&name, "Function:"))
+		name += strspn(name, "*~^+'");
+	return name;
+}
+
 char *shorten_generated(const char *name)
 {
-	static const char *const node_kinds[] = { "JS:", "LazyCompile:", "Function:" };
 	const char *space = strchr(name, ' '), *arguments = strchr(name, '(');
+	const char *script = generated_without_tier(name);
 
-	// node: "JS:*spin /app/main.js:3:14", where the mark tells the compiler's tier.
-	for (size_t i = 0; i < COUNT_OF(node_kinds); i++) {
-		const char *start = name;
+	if (script != name) {
+		// A name may have spaces, as "get length" has, and is empty for an anonymous
+		// function.
+		const char *place = strstr(script, " /");
 
-		if (!skip(&start, node_kinds[i]))
-			continue;
-		start += strspn(start, "*~^+'");
-		if (*start == ' ')
-			return xstrdup(lbasename(start + 1));
-		return xstrndup(start, space ? (size_t)(space - start) : strlen(start));
+		place = place ? place : strrchr(script, ' ');
+		if (place == script)
+			return xstrdup(lbasename(place + 1));
+		return xstrndup(script, place ? (size_t)(place - script) : strlen(script));
 	}
 	// Java: "long Main.spin(int)"
 	if (space && arguments > space + 1 && !memchr(space + 1, ' ', arguments - space - 1) &&

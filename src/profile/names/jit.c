@@ -118,7 +118,8 @@ void jit_retire(struct module *module)
 
 static const struct function *function_of(struct jit *jit, const struct symbol *symbol)
 {
-	const char *full_name = symtab_name(&jit->symbols, symbol);
+	const char *listed = symtab_name(&jit->symbols, symbol);
+	const char *full_name = generated_without_tier(listed);
 	AUTO_FREE char *name = NULL;
 	// A method that is compiled again, or listed again, is still one function.
 	uint64_t version = hash_string(full_name, 0) >> 1;
@@ -126,7 +127,7 @@ static const struct function *function_of(struct jit *jit, const struct symbol *
 
 	if (known)
 		return known;
-	name = shorten_generated(full_name);
+	name = shorten_generated(listed);
 	return function_set_add(
 		jit->functions,
 		&(struct function){ &jit->module, .name = name, .full_name = full_name }, version);
