@@ -57,6 +57,7 @@ bool plan_split_group(struct plan *plan, unsigned group);
 // An event to sample by, encoded for each kind of core that has it.
 struct sample_event {
 	char name[64];
+	bool kernel_only; // it never happens in user mode
 	unsigned attr_count;
 	struct {
 		struct perf_event_attr attr;

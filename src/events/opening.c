@@ -111,8 +111,7 @@ static bool opens(const struct machine *machine, const struct opening *opening,
 	return false;
 }
 
-// Such events open with kernel mode left out, and then read 0 for ever.
-static bool happens_in_kernel(const struct perf_event_attr *attr, const char *name)
+bool happens_in_kernel(const struct perf_event_attr *attr, const char *name)
 {
 	if (attr->type == PERF_TYPE_TRACEPOINT)
 		return strncasecmp(name, "syscalls:", 9) != 0 &&

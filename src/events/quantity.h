@@ -82,3 +82,6 @@ void quantity_refuse(struct quantity *quantity, enum reason reason, const char *
 bool suggest_events(const struct planner *planner, const char *wrong, struct error *err);
 // A resolver for the level that the kernel allows in place of `level`.
 struct resolver planner_resolver(const struct planner *planner, enum level level);
+
+// Such events open with kernel mode left out, and then read 0 for ever.
+bool happens_in_kernel(const struct perf_event_attr *attr, const char *name);

@@ -8,6 +8,7 @@ static void add_attr(const struct machine *machine, struct sample_event *event, 
 	if (!attr_is_software(attr))
 		event->attrs[event->attr_count].cpus = machine->kinds[kind].cpus;
 	event->attr_count++;
+	event->kernel_only = happens_in_kernel(attr, event->name);
 }
 
 static bool encode_quantity(const struct planner *planner, const char *text,

@@ -155,6 +155,15 @@ def test_a_refusal_is_explained(box):
     assert any("No functions" in notice and "seccomp" in notice for notice in report["notices"])
 
 
+@pytest.mark.user_events
+def test_an_event_of_the_kernel_says_why_it_has_no_samples(box):
+    report = box.total("--symbols", 5, "--sample-event", "context-switches", "--",
+                       "pingpong", 1000, user=True)
+    assert count_samples([report]) or any(
+        "No samples of context-switches: perf_event_paranoid" in notice
+        for notice in report["notices"])
+
+
 @pytest.mark.root
 def test_lost_records_are_counted_and_leave_no_wrong_name(box):
     """Both programs have their code at one address, and the exec falls in the gap."""

@@ -122,7 +122,8 @@ static bool negotiate(struct probes *probes, struct site *site, struct perf_even
 
 		if (wish.precise_ip > 0) {
 			wish.precise_ip--;
-		} else if (denied && !wish.exclude_kernel && !wish.exclude_user) {
+		} else if (denied && !wish.exclude_kernel && !wish.exclude_user &&
+			   !probes->setup.events[event].event.kernel_only) {
 			wish.exclude_kernel = wish.exclude_hv = true;
 			wish.precise_ip = attr->precise_ip;
 		} else {

@@ -53,8 +53,9 @@ void report_refusals(const struct targets *targets, struct snapshot *snapshot)
 
 		AUTO_FREE char *lead = xasprintf("No samples of %s", probe->event.name);
 		add_notice(snapshot, lead, probe->refusal,
-			   probe->event.attrs[0].attr.exclude_user ? ACCESS_KERNEL_MODE
-								   : ACCESS_OWN_TASKS);
+			   probe->event.kernel_only || probe->event.attrs[0].attr.exclude_user
+				   ? ACCESS_KERNEL_MODE
+				   : ACCESS_OWN_TASKS);
 	}
 	if (targets->refused)
 		add_notice(snapshot, "No functions for a process that is not ours",
