@@ -93,8 +93,6 @@ static json_t *symbol_json(const struct sampling *sampling, const struct profile
 	if (entry->function && strcmp(entry->function->full_name, entry->function->name) != 0)
 		put_text(symbol, "full_name", entry->function->full_name);
 	put_text(symbol, "module", entry->module->name);
-	if (entry->module->note)
-		put_text(symbol, "note", entry->module->note);
 	put(symbol, "kernel", json_boolean(entry->module->kernel));
 	if (entry->module->note)
 		put_text(symbol, "note", entry->module->note);

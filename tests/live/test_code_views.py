@@ -1,6 +1,10 @@
 """From a busy process to its source line, its callers and its events, on a real terminal."""
 import re
 
+import pytest
+
+from harness.symbols import build
+
 
 def symbols_of_spinner(box, *arguments, **options):
     box.start("spinner", **options)
@@ -63,3 +67,12 @@ def test_explain_puts_live_numbers_into_the_formula(box):
     terminal.wait_for("spinner")
     terminal.send("x")
     terminal.wait_for(re.compile(r"cpu_percent = .*cpu_seconds.*\n += .*\d\.\d{3}.* = \d+\.\d"))
+
+
+@pytest.mark.user_events
+def test_an_estimate_shows_when_there_is_no_sample_beside_it(box):
+    box.start("dd", "if=/dev/urandom", "of=/dev/null", "bs=32M", user=True)
+    terminal = box.screen("-d", 0.2, "-F", 1, "--filter", "dd", user=True)
+    terminal.wait_for("COMMAND")
+    terminal.send("3")
+    terminal.wait_for(re.compile(r" 0 samples[^%]*100\.0% +est\. .*\[kernel\]"))

@@ -53,12 +53,13 @@ void code_draw_notice(struct area *area, enum style style, const char *text)
 	area_take_top(area, block.y - area->y);
 }
 
+// Time that could not be sampled has an entry and no samples.
 static bool has_samples(const struct profile *profile)
 {
 	for (size_t event = 0; event < MAX_SAMPLE_EVENTS; event++)
 		if (profile->samples[event])
 			return true;
-	return false;
+	return profile->entries.count > 0;
 }
 
 bool code_draw_presence(const struct code_view *code, struct area *area,
@@ -145,7 +146,7 @@ void code_draw_share(struct area *line, int width, uint64_t samples, double perc
 {
 	char text[VALUE_TEXT_SIZE] = "-";
 
-	if (samples)
+	if (samples || percent > 0)
 		snprintf(text, sizeof text, "%.1f%%", percent);
 	area_put_right(line, width, percent > 0 ? STYLE_TEXT : STYLE_DIM, text);
 }
