@@ -76,3 +76,21 @@ def test_an_estimate_shows_when_there_is_no_sample_beside_it(box):
     terminal.wait_for("COMMAND")
     terminal.send("3")
     terminal.wait_for(re.compile(r" 0 samples[^%]*100\.0% +est\. .*\[kernel\]"))
+
+
+@pytest.mark.tools("strace")
+def test_no_key_waits_for_a_symbol_table(box):
+    """Each read of the program's file stalls for longer than any test may take."""
+    program = build(box, "stalled")
+    box.start(program)
+    terminal = box.screen("-d", 0.2, "--filter", "stalled", prefix=[
+        "strace", "-Dfo", "/dev/null", "-P", program, "-e", "inject=pread64:delay_enter=600s"])
+    terminal.wait_for("COMMAND")
+    terminal.send("3")
+    terminal.wait_for("(loading names)")
+    for keys, shown in (["Enter"], "select a function"), (["f"], "Call graphs are off"), \
+            (["Esc", "g"], str(program)), (["1"], "COMMAND"), (["?"], "Quit"):
+        terminal.send(*keys)
+        terminal.wait_for(shown)
+    terminal.send("Esc", "q")
+    terminal.wait_for(lambda _: terminal.restored)

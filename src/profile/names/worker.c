@@ -1,6 +1,7 @@
 #include "worker.h"
 
 #include "base/memory.h"
+#include "kernel/kernel.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -9,7 +10,7 @@
 #include <signal.h>
 #include <sys/eventfd.h>
 
-enum { HUNG_AFTER_MS = 30000, SETTLE_MS = 1000 };
+enum { HUNG_AFTER_MS = 30000, SETTLE_NS = 50000000 };
 
 struct queue {
 	struct job *first, *last;
@@ -178,6 +179,9 @@ void worker_wait(struct worker *worker, const bool *busy)
 
 void worker_settle(struct worker *worker)
 {
-	while (worker->unfinished > 0 && await_done(worker, worker->hung ? 0 : SETTLE_MS))
+	uint64_t end = kernel_now_ns() + SETTLE_NS;
+
+	while (worker->unfinished > 0 && kernel_now_ns() < end &&
+	       await_done(worker, SETTLE_NS / 1000000))
 		worker_finish_jobs(worker);
 }
