@@ -103,10 +103,12 @@ def test_a_seccomp_filter_is_not_charged_to_the_bpf_program_before_it(box):
 
 
 @pytest.mark.bpf
-def test_bpf_programs_are_named(box):
-    box.start("pingpong")
-    box.stream("--symbols", 999, "-F", 999).until(
-        lambda report: any(name.endswith("_on_switch") for name in count_samples([report])))
+def test_bpf_programs_are_named_whenever_they_were_loaded(box):
+    early = box.start("sifter")
+    early.read_line()
+    stream = box.stream("--symbols", 9, "-F", 999)
+    assert hottest(gather(stream, pid=early.pid)).endswith("_sift")
+    assert hottest(gather(stream, pid=box.start("sifter").pid)).endswith("_sift")
 
 
 @pytest.mark.root
