@@ -1,21 +1,12 @@
 #include "tasks/tasks.h"
 
 #include "base/map.h"
-#include "cgroups.h"
-#include "describe.h"
+#include "version.h"
 
 #include <sys/stat.h>
 
 // An exited process stays for one more interval, in which its last switch may still be reported.
 enum { EXITED_INTERVALS = 2, UNUSED_INTERVALS = 600, CROWDED_ENTRIES = 32768, PID_BITS = 22 };
-
-struct entry {
-	uint64_t pid;
-	struct process *process;
-	struct sighting seen;
-	bool from_scheduler; // else the ids in `seen` are our own, and compare only with each other
-	uint64_t used;	     // the interval in which it last was
-};
 
 struct tasks {
 	struct map *entries;
@@ -138,20 +129,6 @@ static const struct process *present_version(struct tasks *tasks, const struct p
 	return entry && entry->process->id == process->id ? entry->process : process;
 }
 
-// Where a process that can no longer be asked was. Its parent comes before the cache, since with
-// cgroup v1 one id goes with many paths.
-static const char *recall_cgroup(struct tasks *tasks, const struct sighting *sighting,
-				 const struct process *parent)
-{
-	const struct entry *elder = parent ? use_entry(tasks, parent->pid) : NULL;
-
-	if (elder && elder->from_scheduler && elder->seen.cgroup_id == sighting->cgroup_id)
-		return parent->cgroup;
-	if (parent && !sighting->cgroup_id)
-		return parent->cgroup;
-	return cgroups_find(tasks->cgroups, sighting->cgroup_id);
-}
-
 static bool is_same_program(const struct sighting *before, const struct sighting *now)
 {
 	return before->exec_id == now->exec_id &&
@@ -165,77 +142,15 @@ static bool is_unchanged(const struct sighting *before, const struct sighting *n
 	       before->exited == now->exited;
 }
 
-// A version in the making, with room for its strings.
-struct draft {
-	struct process process;
-	struct description description;
-	char command[PROC_NAME_SIZE], cgroup[CGROUP_TEXT_SIZE];
-};
-
-static void draft_from_sighting(struct tasks *tasks, struct draft *draft,
-				const struct sighting *sighting, const struct entry *before)
-{
-	snprintf(draft->command, sizeof draft->command, "%.*s", (int)sizeof sighting->command,
-		 sighting->command);
-	draft->process = (struct process){
-		.id = task_id(sighting->pid, sighting->start_ns),
-		.kind = sighting->kernel_thread ? PROCESS_KERNEL : PROCESS_USER,
-		.pid = sighting->pid,
-		.uid = sighting->uid,
-		.start_ticks = sighting->start_ns / proc_tick_ns(),
-		.exited = sighting->exited,
-		.command = draft->command,
-		.parent =
-			(struct process *)(before ? present_version(tasks, before->process->parent)
-						  : find_parent(tasks, sighting)),
-	};
-	draft->process.user = describe_user(tasks->describer, sighting->uid);
-}
-
-static bool draft_from_proc(struct tasks *tasks, struct draft *draft)
-{
-	struct process *process = &draft->process;
-	const struct description *description = &draft->description;
-
-	if (process->exited ||
-	    !describe_process(tasks->describer, process->pid, &draft->description) ||
-	    task_id(process->pid, description->start_ns) != process->id)
-		return false;
-	if (process->kind == PROCESS_KERNEL)
-		process->command = description->command;
-	process->command_line = description->command_line;
-	process->cgroup = cgroup_of_process(process->pid, draft->cgroup);
-	return process->cgroup;
-}
-
-static void draft_from_memory(struct tasks *tasks, struct draft *draft,
-			      const struct sighting *sighting, const struct entry *before)
-{
-	struct process *process = &draft->process;
-
-	if (before &&
-	    strncmp(before->seen.command, sighting->command, sizeof sighting->command) == 0) {
-		process->command = before->process->command;
-		process->command_line = before->process->command_line;
-	}
-	if (before && (!before->from_scheduler || before->seen.cgroup_id == sighting->cgroup_id))
-		process->cgroup = before->process->cgroup;
-	else
-		process->cgroup = recall_cgroup(tasks, sighting, process->parent);
-}
-
 static struct process *make_version(struct tasks *tasks, const struct sighting *sighting,
 				    const struct entry *before, bool from_scheduler)
 {
-	// Not on the stack, as ancestors are made by recursion.
-	AUTO_FREE struct draft *draft = xmalloc(sizeof *draft);
+	const struct process *parent = before ? present_version(tasks, before->process->parent)
+					      : find_parent(tasks, sighting);
+	struct evidence evidence = { sighting, from_scheduler, before, parent,
+				     parent ? use_entry(tasks, parent->pid) : NULL };
 
-	draft_from_sighting(tasks, draft, sighting, before);
-	if (!draft_from_proc(tasks, draft))
-		draft_from_memory(tasks, draft, sighting, before);
-	else if (from_scheduler)
-		cgroups_remember(tasks->cgroups, sighting->cgroup_id, draft->process.cgroup);
-	return process_create(&draft->process);
+	return version_create(&evidence, tasks->describer, tasks->cgroups);
 }
 
 static const struct process *update(struct tasks *tasks, const struct sighting *sighting,
@@ -289,7 +204,7 @@ static uint64_t read_cgroup_hash(int pid)
 	char text[CGROUP_TEXT_SIZE];
 	const char *path = cgroup_of_process(pid, text);
 
-	return path ? hash_bytes(path, strlen(path), 0) : 0;
+	return path ? hash_string(path, 0) : 0;
 }
 
 const struct process *tasks_observe(struct tasks *tasks, int pid, const struct proc_stat *stat)
