@@ -1,13 +1,11 @@
 #include "ui/theme.h"
 
-#include "base/files.h"
+#include "base/catalog.h"
 #include "base/ini.h"
 #include "base/memory.h"
 #include "base/text.h"
 
-#include <glob.h>
-
-#define SUFFIX ".ini"
+#define USER_FOLDER "themes"
 #define BUILT_IN "themes/"
 
 enum { BASIC_COLOURS = 8, CUBE_START = 16, GREYS_START = 232, COLOUR_NONE = -2 };
@@ -139,37 +137,36 @@ static bool begin_section(struct loader *loader, const struct ini_entry *entry, 
 	return true;
 }
 
-static bool refuse_name(const char *name, struct error *err)
+static int compare_names(const void *a, const void *b)
 {
-	char **names = theme_names(), choices[sizeof err->remedy];
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
 
-	text_join_choices(choices, sizeof choices, (const char *const *)names, countargv(names));
-	freeargv(names);
+static bool refuse_name(const char *name, const struct catalog *themes, struct error *err)
+{
+	AUTO_FREE const char **names = xcalloc(themes->count, sizeof *names);
+	char choices[sizeof err->remedy];
+
+	for (size_t i = 0; i < themes->count; i++)
+		names[i] = themes->items[i].name;
+	qsort(names, themes->count, sizeof *names, compare_names);
 	fail_usage(err, "there is no theme '%.80s'", name);
-	return error_suggest(err, "choose %s, or give a path", choices);
+	return error_suggest(err, "choose %s, or give a path",
+			     text_join_choices(choices, sizeof choices, names, themes->count));
 }
 
 static ini_entry_handler take_entry;
 
-static const struct embedded *find_built_in(const char *name)
-{
-	AUTO_FREE char *path = xasprintf(BUILT_IN "%s" SUFFIX, name);
-
-	for (const struct embedded *file = embedded_files; file->path; file++)
-		if (strcasecmp(file->path, path) == 0)
-			return file;
-	return NULL;
-}
-
 static bool load_built_in(struct theme *theme, const char *name, unsigned palettes,
 			  struct error *err)
 {
-	const struct embedded *file = find_built_in(name);
+	AUTO_CATALOG struct catalog themes = catalog_list(NULL, BUILT_IN);
+	const struct catalog_file *file = catalog_find(&themes, name);
 	struct loader loader = { theme, palettes };
 
 	if (!file)
-		return refuse_name(name, err);
-	return ini_read_text(file->path, file->data, file->size, take_entry, &loader, err);
+		return fail_usage(err, "the base '%.80s' is not a built-in theme", name);
+	return ini_read_text(file->path, file->text, strlen(file->text), take_entry, &loader, err);
 }
 
 static bool take_key(struct loader *loader, const struct ini_entry *entry, struct error *err)
@@ -182,8 +179,6 @@ static bool take_key(struct loader *loader, const struct ini_entry *entry, struc
 		return fail_usage(err, "[theme] takes 'base', not '%.80s'", entry->key);
 	if (loader->has_styles)
 		return fail_usage(err, "'base' must come before the styles");
-	if (!find_built_in(entry->value))
-		return fail_usage(err, "the base '%.80s' is not a built-in theme", entry->value);
 	return load_built_in(loader->theme, entry->value, COLOUR_PALETTES, err);
 }
 
@@ -209,16 +204,16 @@ static bool load_file(struct theme *theme, const char *path, struct error *err)
 
 static bool load_named(struct theme *theme, const char *name, struct error *err)
 {
-	const char *dot = strrchr(name, '.');
-
-	if (strchr(name, '/') || (dot && strcasecmp(dot, SUFFIX) == 0))
+	if (catalog_is_path(name))
 		return load_file(theme, name, err);
 
-	AUTO_FREE char *file = xasprintf("themes/%s" SUFFIX, name);
-	AUTO_FREE char *path = config_path(file);
-	if (path && access(path, F_OK) == 0)
-		return load_file(theme, path, err);
-	return load_built_in(theme, name, COLOUR_PALETTES, err);
+	AUTO_CATALOG struct catalog themes = catalog_list(USER_FOLDER, BUILT_IN);
+	const struct catalog_file *file = catalog_find(&themes, name);
+
+	if (!file)
+		return refuse_name(name, &themes, err);
+	return file->text ? load_built_in(theme, name, COLOUR_PALETTES, err)
+			  : load_file(theme, file->path, err);
 }
 
 static void inherit_text_colours(struct look looks[STYLE_COUNT])
@@ -246,43 +241,4 @@ bool theme_load(struct theme *theme, const char *name, struct error *err)
 		inherit_text_colours(loaded.looks[palette]);
 	*theme = loaded;
 	return true;
-}
-
-struct names {
-	char **items;
-	size_t count, capacity;
-};
-
-static void add_name(struct names *names, const char *path)
-{
-	const char *file = lbasename(path);
-	AUTO_FREE char *name = xstrndup(file, strlen(file) - strlen(SUFFIX));
-
-	FOR_EACH (known, names)
-		if (strcmp(*known, name) == 0)
-			return;
-	*ARRAY_ADD(names) = TAKE(name);
-}
-
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-char **theme_names(void)
-{
-	AUTO_FREE char *pattern = config_path("themes/*" SUFFIX);
-	struct names names = { 0 };
-	glob_t found = { 0 };
-
-	for (const struct embedded *file = embedded_files; file->path; file++)
-		if (strncmp(file->path, BUILT_IN, strlen(BUILT_IN)) == 0)
-			add_name(&names, file->path);
-	if (pattern && glob(pattern, 0, NULL, &found) == 0)
-		for (size_t i = 0; i < found.gl_pathc; i++)
-			add_name(&names, found.gl_pathv[i]);
-	globfree(&found);
-	*ARRAY_ADD(&names) = NULL;
-	qsort(names.items, names.count - 1, sizeof *names.items, compare_names);
-	return names.items;
 }

@@ -23,5 +23,3 @@ struct theme {
 // `name` is a path if it holds a '/' or ends in ".ini". Otherwise it is a file in the user's themes
 // folder, or else a built-in theme. NULL is "default", or "monochrome" if NO_COLOR is set.
 MUST_USE bool theme_load(struct theme *theme, const char *name, struct error *err);
-// The built-in themes and the user's, sorted, with a NULL after them. Free it with freeargv.
-char **theme_names(void);

@@ -1,86 +1,25 @@
 // Finds set and CPU files: the user's own first, then those built in.
 #include "definitions.h"
 
-#include "base/files.h"
+#include "base/catalog.h"
 
-#include <dirent.h>
 #include <fnmatch.h>
 
 enum { MAX_LIKE_DEPTH = 8 };
 
-static const char built_in[] = "built in";
-
-struct shelf {
-	enum file_role role;
-	const char *user_folder, *embedded_folder;
-};
-static const struct shelf set_shelf = { ROLE_SET, "sets", "sets/" };
-static const struct shelf cpu_shelf = { ROLE_CPU, "cpus", "sets/cpus/" };
-static const struct shelf shared_shelf = { ROLE_SHARED, NULL, "sets/common/" };
-
-// The length of a file's name without ".ini"; 0 if it does not end so.
-static size_t stem_length(const char *file)
+static struct catalog list_sets(void)
 {
-	size_t length = strlen(file);
-
-	return length > 4 && strcasecmp(file + length - 4, ".ini") == 0 ? length - 4 : 0;
-}
-
-static const struct offer *find_file(const struct offers *files, const char *name)
-{
-	FOR_EACH (file, files)
-		if (strcasecmp(file->name, name) == 0)
-			return file;
-	return NULL;
-}
-
-// The origin is kept byte for byte, since it is opened later.
-static void add_file(struct offers *files, const char *file, const char *origin)
-{
-	AUTO_FREE char *name = xstrndup(file, stem_length(file));
-
-	if (!*name || *name == '.' || strchr(name, '/') || find_file(files, name))
-		return;
-	offers_add(files, name, "", "", NULL);
-	string_set(&files->items[files->count - 1].origin, origin);
-}
-
-static void list_files(const struct shelf *shelf, struct offers *files)
-{
-	AUTO_FREE char *folder = shelf->user_folder ? config_path(shelf->user_folder) : NULL;
-	AUTO_FREE struct dirent **entries = NULL;
-	int count = folder ? scandir(folder, &entries, NULL, alphasort) : 0;
-	size_t prefix = strlen(shelf->embedded_folder);
-
-	for (int i = 0; i < count; i++) {
-		AUTO_FREE char *path = xasprintf("%s/%s", folder, entries[i]->d_name);
-
-		add_file(files, entries[i]->d_name, path);
-		free(entries[i]);
-	}
-	for (const struct embedded *file = embedded_files; file->path; file++)
-		if (strncmp(file->path, shelf->embedded_folder, prefix) == 0)
-			add_file(files, file->path + prefix, built_in);
-}
-
-static struct definitions *read_file(const struct shelf *shelf, const struct offer *file,
-				     __typeof__(definitions_read) reader, struct error *err)
-{
-	if (strcmp(file->origin, built_in) != 0)
-		return reader(shelf->role, file->origin, NULL, err);
-
-	AUTO_FREE char *path = xasprintf("%s%s.ini", shelf->embedded_folder, file->name);
-	return reader(shelf->role, path, embedded_find(path)->data, err);
+	return catalog_list("sets", "sets/");
 }
 
 struct definitions *library_shared(struct error *err)
 {
-	AUTO_OFFERS struct offers files = { 0 };
+	AUTO_CATALOG struct catalog files = catalog_list(NULL, "sets/common/");
 	AUTO(definitions) struct definitions *chain = NULL;
 
-	list_files(&shared_shelf, &files);
 	FOR_EACH (file, &files) {
-		struct definitions *next = read_file(&shared_shelf, file, definitions_read, err);
+		struct definitions *next =
+			definitions_read(ROLE_SHARED, file->path, file->text, err);
 
 		if (!next)
 			return NULL;
@@ -107,18 +46,18 @@ static bool matches_cpu(const char *patterns, const char *cpu_id)
 	return false;
 }
 
-static bool stack_cpu_file(struct definitions **chain, const struct offers *files,
-			   const struct offer *file, unsigned depth, struct error *err)
+static bool stack_cpu_file(struct definitions **chain, const struct catalog *files,
+			   const struct catalog_file *file, unsigned depth, struct error *err)
 {
 	AUTO(definitions)
-	struct definitions *top = read_file(&cpu_shelf, file, definitions_read, err);
+	struct definitions *top = definitions_read(ROLE_CPU, file->path, file->text, err);
 
 	if (!top)
 		return false;
 
 	const struct setting *like = &top->header.settings[KEY_LIKE];
 	if (like->text) {
-		const struct offer *base = find_file(files, like->text);
+		const struct catalog_file *base = catalog_find(files, like->text);
 
 		if (!base || depth == MAX_LIKE_DEPTH) {
 			if (base)
@@ -142,12 +81,11 @@ static bool stack_cpu_file(struct definitions **chain, const struct offers *file
 
 bool library_add_cpu(struct definitions **definitions, const char *cpu_id, struct error *err)
 {
-	AUTO_OFFERS struct offers files = { 0 };
+	AUTO_CATALOG struct catalog files = catalog_list("cpus", "sets/cpus/");
 
-	list_files(&cpu_shelf, &files);
 	FOR_EACH (file, &files) {
 		AUTO(definitions)
-		struct definitions *head = read_file(&cpu_shelf, file, definitions_peek, err);
+		struct definitions *head = definitions_peek(ROLE_CPU, file->path, file->text, err);
 
 		if (!head)
 			return false;
@@ -159,27 +97,29 @@ bool library_add_cpu(struct definitions **definitions, const char *cpu_id, struc
 
 void library_list_sets(struct offers *out)
 {
-	list_files(&set_shelf, out);
+	AUTO_CATALOG struct catalog files = list_sets();
+
+	FOR_EACH (file, &files)
+		offers_add(out, file->name, "", file->text ? "built in" : file->path, NULL);
 }
 
 struct definitions *library_set(const char *set, char **name, struct error *err)
 {
-	AUTO_OFFERS struct offers files = { 0 };
-
-	if (strchr(set, '/') || stem_length(set)) {
-		const char *file = lbasename(set);
-
-		*name = xstrndup(file, stem_length(file) ?: strlen(file));
+	if (catalog_is_path(set)) {
+		*name = catalog_name_of(set);
 		return definitions_read(ROLE_SET, set, NULL, err);
 	}
-	list_files(&set_shelf, &files);
 
-	const struct offer *file = find_file(&files, set);
+	AUTO_CATALOG struct catalog files = list_sets();
+	AUTO_OFFERS struct offers known = { 0 };
+	const struct catalog_file *file = catalog_find(&files, set);
+
 	if (file) {
 		*name = xstrdup(file->name);
-		return read_file(&set_shelf, file, definitions_read, err);
+		return definitions_read(ROLE_SET, file->path, file->text, err);
 	}
+	library_list_sets(&known);
 	fail_usage(err, "unknown set '%.64s'", set);
-	suggest_nearest(err, set, &files, "see --list-sets, or name a file as ./FILE");
+	suggest_nearest(err, set, &known, "see --list-sets, or name a file as ./FILE");
 	return NULL;
 }

@@ -1,3 +1,4 @@
+#include "base/catalog.h"
 #include "support/test.h"
 #include "ui/theme.h"
 
@@ -54,16 +55,15 @@ TEST(every_built_in_theme_is_legible_with_any_number_of_colours)
 {
 	setenv("XDG_CONFIG_HOME", "/nonexistent", true);
 
-	char **names = theme_names();
-	assert_int_equal(countargv(names), 5);
-	for (char **name = names; *name; name++) {
-		struct theme theme = load(*name);
+	AUTO_CATALOG struct catalog themes = catalog_list(NULL, "themes/");
+	assert_int_equal(themes.count, 5);
+	FOR_EACH (file, &themes) {
+		struct theme theme = load(file->name);
 
 		expect_legible(theme.looks[PALETTE_NONE], 0);
 		expect_legible(theme.looks[PALETTE_8], 8);
 		expect_legible(theme.looks[PALETTE_256], 256);
 	}
-	freeargv(names);
 }
 
 TEST(no_color_chooses_monochrome_unless_a_theme_is_named)
