@@ -1,6 +1,6 @@
 #include "option_table.h"
 
-#include "base/text.h"
+#include "ui/wrap.h"
 
 #include <getopt.h>
 
@@ -117,16 +117,10 @@ void options_clear(struct options *options)
 
 static void write_wrapped(FILE *out, int column, const char *text)
 {
-	while (*text) {
-		int length = (int)strlen(text);
+	AUTO_FREE char *wrapped = wrap_text(text, HELP_WIDTH - HELP_COLUMN);
 
-		if (length > HELP_WIDTH - HELP_COLUMN)
-			for (length = HELP_WIDTH - HELP_COLUMN; text[length] != ' ';)
-				length--;
-		fprintf(out, "%*s%.*s\n", HELP_COLUMN - column, "", length, text);
-		text += length + (text[length] == ' ');
-		column = 0;
-	}
+	for (char *rest = wrapped; *rest; column = 0)
+		fprintf(out, "%*s%s\n", HELP_COLUMN - column, "", strsep(&rest, "\n"));
 }
 
 void options_write_help(FILE *out)
