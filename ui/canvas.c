@@ -1,8 +1,7 @@
 #include "ui/canvas.h"
 
+#include "base/format.h"
 #include "base/text.h"
-
-#include <stdarg.h>
 
 enum { ELLIPSIS = 0x2026, ZERO_WIDTH_JOINER = 0x200d, EMOJI_SELECTOR = 0xfe0f };
 
@@ -140,11 +139,8 @@ void area_put(struct area *line, enum style style, const char *text)
 
 void area_printf(struct area *line, enum style style, const char *format, ...)
 {
-	va_list arguments;
+	AUTO_FREE char *text = FORMAT_NEW(format);
 
-	va_start(arguments, format);
-	AUTO_FREE char *text = xvasprintf(format, arguments);
-	va_end(arguments);
 	area_put(line, style, text);
 }
 
@@ -179,11 +175,8 @@ void area_put_right(struct area *line, int width, enum style style, const char *
 
 void area_line(struct area *area, enum style style, const char *format, ...)
 {
-	va_list arguments;
+	AUTO_FREE char *text = FORMAT_NEW(format);
 
-	va_start(arguments, format);
-	AUTO_FREE char *text = xvasprintf(format, arguments);
-	va_end(arguments);
 	put_or_cut(area_take_top(area, 1), style, text);
 }
 

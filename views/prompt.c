@@ -1,7 +1,7 @@
 // The line that the user types on, and messages to the user.
 #include "state.h"
 
-#include <stdarg.h>
+#include "base/format.h"
 
 void dashboard_tell(struct dashboard *dashboard, bool is_error, const char *text)
 {
@@ -12,11 +12,8 @@ void dashboard_tell(struct dashboard *dashboard, bool is_error, const char *text
 void view_tell(struct dashboard *dashboard, bool is_error, const char *format, ...)
 {
 	char text[ERROR_LINE_SIZE];
-	va_list arguments;
 
-	va_start(arguments, format);
-	vsnprintf(text, sizeof text, format, arguments);
-	va_end(arguments);
+	FORMAT_INTO(text, format);
 	dashboard_tell(dashboard, is_error, text);
 }
 

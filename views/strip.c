@@ -1,8 +1,7 @@
 #include "strip.h"
 
+#include "base/format.h"
 #include "base/text.h"
-
-#include <stdarg.h>
 
 struct piece *strip_add(struct strip *strip, int priority, enum style style, const char *format,
 			...)
@@ -10,11 +9,8 @@ struct piece *strip_add(struct strip *strip, int priority, enum style style, con
 	strip->count = MIN(strip->count + 1, (size_t)STRIP_PIECES);
 
 	struct piece *piece = &strip->pieces[strip->count - 1];
-	va_list arguments;
 
-	va_start(arguments, format);
-	vsnprintf(piece->text, sizeof piece->text, format, arguments);
-	va_end(arguments);
+	FORMAT_INTO(piece->text, format);
 	piece->priority = priority;
 	piece->style = style;
 	piece->width = text_width(piece->text);

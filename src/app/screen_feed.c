@@ -1,9 +1,8 @@
 // Feeds snapshots and messages to the dashboard.
 #include "screen.h"
 
+#include "base/format.h"
 #include "kernel/kernel.h"
-
-#include <stdarg.h>
 
 // The first numbers come this soon, whatever the delay.
 #define FIRST_INTERVAL 0.2
@@ -22,11 +21,8 @@ void screen_tell_error(struct screen *screen, const struct error *err)
 
 void screen_tell(struct screen *screen, const char *format, ...)
 {
-	va_list arguments;
+	AUTO_FREE char *text = FORMAT_NEW(format);
 
-	va_start(arguments, format);
-	AUTO_FREE char *text = xvasprintf(format, arguments);
-	va_end(arguments);
 	dashboard_tell(screen->dashboard, false, text);
 }
 

@@ -1,18 +1,10 @@
 #include "base/error.h"
 
+#include "base/format.h"
 #include "base/text.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-#define FORMAT_INTO(buffer, format)                                                                \
-	do {                                                                                       \
-		va_list arguments;                                                                 \
-		va_start(arguments, format);                                                       \
-		vsnprintf(buffer, sizeof(buffer), format, arguments);                              \
-		va_end(arguments);                                                                 \
-	} while (0)
 
 bool fail(struct error *err, int errnum, const char *format, ...)
 {

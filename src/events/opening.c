@@ -1,7 +1,7 @@
 // Tries single events, and keeps one opening for each that works.
 #include "quantity.h"
 
-#include <stdarg.h>
+#include "base/format.h"
 
 enum { SLOTS_CONFIG = 0x0400, FIRST_TOPDOWN_UMASK = 0x80, LAST_TOPDOWN_UMASK = 0x87 };
 
@@ -36,14 +36,10 @@ void resolver_clear(struct resolver *resolver)
 
 void quantity_refuse(struct quantity *quantity, enum reason reason, const char *format, ...)
 {
-	va_list arguments;
-
 	if (reason <= quantity->missing)
 		return;
 	quantity->missing = reason;
-	va_start(arguments, format);
-	vsnprintf(quantity->why, sizeof quantity->why, format, arguments);
-	va_end(arguments);
+	FORMAT_INTO(quantity->why, format);
 }
 
 static void classify(const struct machine *machine, struct opening *opening)

@@ -1,9 +1,8 @@
 #include "model/snapshot.h"
 
 #include "base/arena.h"
+#include "base/format.h"
 #include "base/text.h"
-
-#include <stdarg.h>
 
 static void *allocate(struct snapshot *snapshot, size_t size)
 {
@@ -89,11 +88,8 @@ void snapshot_add_notice(struct snapshot *snapshot, enum notice_topic topic, con
 			 ...)
 {
 	char raw[ERROR_LINE_SIZE];
-	va_list arguments;
 
-	va_start(arguments, format);
-	vsnprintf(raw, sizeof raw, format, arguments);
-	va_end(arguments);
+	FORMAT_INTO(raw, format);
 
 	AUTO_FREE char *text = text_clean(raw);
 	FOR_EACH (notice, &snapshot->notices)

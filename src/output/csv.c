@@ -1,4 +1,5 @@
 // --format csv: RFC 4180, with one header and a line for each row of each table.
+#include "base/format.h"
 #include "base/text.h"
 #include "report.h"
 
@@ -48,11 +49,8 @@ static void add_text(const char *text, FILE *out)
 
 PRINTF_LIKE(2) static void add_formatted(FILE *out, const char *format, ...)
 {
-	va_list arguments;
+	AUTO_FREE char *text = FORMAT_NEW(format);
 
-	va_start(arguments, format);
-	AUTO_FREE char *text = xvasprintf(format, arguments);
-	va_end(arguments);
 	add_text(text, out);
 }
 

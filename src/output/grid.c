@@ -1,5 +1,6 @@
 #include "grid.h"
 
+#include "base/format.h"
 #include "base/text.h"
 
 // One very long cell pushes its own line out, and not all the others.
@@ -40,11 +41,8 @@ void grid_add(struct grid *grid, enum alignment alignment, const char *text)
 
 void grid_printf(struct grid *grid, enum alignment alignment, const char *format, ...)
 {
-	va_list arguments;
+	AUTO_FREE char *text = FORMAT_NEW(format);
 
-	va_start(arguments, format);
-	AUTO_FREE char *text = xvasprintf(format, arguments);
-	va_end(arguments);
 	grid_add(grid, alignment, text);
 }
 

@@ -1,8 +1,7 @@
 #include "live_notices.h"
 
+#include "base/format.h"
 #include "base/text.h"
-
-#include <stdarg.h>
 
 static void add_notice(struct snapshot *snapshot, const char *effect, struct error why)
 {
@@ -49,11 +48,8 @@ PRINTF_LIKE(2) static void add_to_scope(struct snapshot *snapshot, const char *f
 {
 	char more[sizeof snapshot->scope];
 	size_t used = strlen(snapshot->scope);
-	va_list arguments;
 
-	va_start(arguments, format);
-	vsnprintf(more, sizeof more, format, arguments);
-	va_end(arguments);
+	FORMAT_INTO(more, format);
 	text_clean_into(snapshot->scope + used, sizeof snapshot->scope - used, more);
 }
 

@@ -1,11 +1,11 @@
 // The scripted machine's /proc and /sys.
 #include "state.h"
 
+#include "base/format.h"
 #include "base/ranges.h"
 #include "kernel/kernel.h"
 
 #include <errno.h>
-#include <stdarg.h>
 
 #define DEVICES "/sys/bus/event_source/devices"
 #define CPUS "/sys/devices/system/cpu"
