@@ -3,29 +3,18 @@
 #include "base/ranges.h"
 #include "base/text.h"
 #include "kernel/kernel.h"
+#include "kernel/values.h"
 
 #include <errno.h>
 #include <limits.h>
 
 #define SYSTEM "/sys/devices/system"
 
-// Frees `text`. A file that is missing or strange gives an empty list.
-static struct ranges take_ranges(char *text)
-{
-	struct ranges ranges = { 0 };
-	struct error ignored;
-
-	if (text && !ranges_parse(&ranges, text, &ignored))
-		ranges_clear(&ranges);
-	free(text);
-	return ranges;
-}
-
 // The kernel's core_id repeats across sockets, dies and clusters, so cores are told by siblings.
 static int find_core(struct topology *topology, int cpu)
 {
 	struct ranges siblings =
-		take_ranges(kernel_read(SYSTEM "/cpu/cpu%d/topology/thread_siblings_list", cpu));
+		kernel_read_ranges(SYSTEM "/cpu/cpu%d/topology/thread_siblings_list", cpu);
 	int core = -1;
 
 	FOR_EACH (place, &topology->places)
@@ -37,10 +26,10 @@ static int find_core(struct topology *topology, int cpu)
 
 static int find_socket(int cpu)
 {
-	AUTO_FREE char *text = kernel_read(SYSTEM "/cpu/cpu%d/topology/physical_package_id", cpu);
-	long long socket;
+	long long socket =
+		kernel_read_integer(0, SYSTEM "/cpu/cpu%d/topology/physical_package_id", cpu);
 
-	return text && text_to_integer(text, 0, INT_MAX, &socket) ? (int)socket : 0;
+	return (int)MAX(socket, 0);
 }
 
 static void find_nodes(struct topology *topology)
@@ -52,7 +41,7 @@ static void find_nodes(struct topology *topology)
 		if (strncmp(*name, "node", 4) != 0 ||
 		    !text_to_integer(*name + 4, 0, INT_MAX, &node))
 			continue;
-		struct ranges cpus = take_ranges(kernel_read(SYSTEM "/node/%s/cpulist", *name));
+		struct ranges cpus = kernel_read_ranges(SYSTEM "/node/%s/cpulist", *name);
 		FOR_EACH (place, &topology->places)
 			if (ranges_contain(&cpus, place->cpu))
 				place->node = (int)node;
@@ -87,7 +76,11 @@ bool topology_update(struct topology *topology, struct error *err)
 	if (same)
 		return true;
 
-	struct ranges online = take_ranges(xstrdup(text));
+	struct ranges online = { 0 };
+	struct error ignored;
+
+	if (!ranges_parse(&online, text, &ignored))
+		ranges_clear(&online);
 	FOR_EACH (place, &topology->places)
 		place->online = false;
 	FOR_EACH (range, &online)

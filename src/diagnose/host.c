@@ -1,7 +1,7 @@
 #include "diagnose/host.h"
 
-#include "base/text.h"
 #include "kernel/kernel.h"
+#include "kernel/values.h"
 #include "tasks/proc.h"
 
 #include <limits.h>
@@ -37,15 +37,14 @@ static void read_privileges(struct host *host)
 
 struct host host_read(void)
 {
-	AUTO_FREE char *paranoid = kernel_read("/proc/sys/kernel/perf_event_paranoid");
+	long long paranoid = kernel_read_integer(LLONG_MIN, "/proc/sys/kernel/perf_event_paranoid");
 	struct proc_stat first;
-	long long level = 0;
 	struct host host = {
-		.has_perf_events = paranoid && text_to_integer(paranoid, INT_MIN, INT_MAX, &level),
+		.has_perf_events = paranoid != LLONG_MIN,
+		.paranoid = paranoid != LLONG_MIN ? (int)paranoid : 0,
 		.hidepid = !proc_read_stat(1, 0, &first),
 	};
 
-	host.paranoid = (int)level;
 	read_privileges(&host);
 	return host;
 }

@@ -1,13 +1,11 @@
 #include "profile/sampler.h"
 
-#include "base/text.h"
-#include "kernel/kernel.h"
+#include "kernel/values.h"
 #include "sampling/bins.h"
 #include "sampling/report.h"
 #include "sampling/unsampled.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <sys/epoll.h>
 
 // Primes, so that samples do not keep step with timers. The whole machine is sampled all the time
@@ -90,14 +88,13 @@ static void start(struct sampler *sampler)
 
 static unsigned choose_frequency(const struct sampler *sampler, unsigned wish)
 {
-	AUTO_FREE char *cap_text = kernel_read("/proc/sys/kernel/perf_event_max_sample_rate");
+	long long cap = kernel_read_integer(0, "/proc/sys/kernel/perf_event_max_sample_rate");
 	bool chosen = sampler->command_pid || sampler->selection->pids.count > 0;
 	long cpus = MAX(sysconf(_SC_NPROCESSORS_ONLN), MOST_CPUS_FOR_CHOSEN_HZ);
-	long long cap;
 
 	if (!wish)
 		wish = MAX(chosen ? CHOSEN_HZ * MOST_CPUS_FOR_CHOSEN_HZ / cpus : 0, MACHINE_HZ);
-	return cap_text && text_to_integer(cap_text, 1, INT_MAX, &cap) ? MIN(wish, cap) : wish;
+	return cap > 0 ? MIN(wish, cap) : wish;
 }
 
 // An event that names its own level, as cycles:u does, keeps it.

@@ -1,6 +1,7 @@
 #include "rings.h"
 
 #include "kernel/kernel.h"
+#include "kernel/values.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -66,11 +67,10 @@ static bool open_all(struct rings *rings, const struct ranges *cpus, int pid, si
 
 bool rings_open(struct rings *rings, int pid, size_t size, int epoll_fd, struct error *err)
 {
-	AUTO_FREE char *online = kernel_read("/sys/devices/system/cpu/online");
-	struct ranges cpus = { 0 };
+	struct ranges cpus = kernel_read_ranges("/sys/devices/system/cpu/online");
 	bool opened;
 
-	if (!online || !ranges_parse(&cpus, online, err) || !cpus.count)
+	if (!cpus.count)
 		*ARRAY_ADD(&cpus) = (struct range){ 0, (int)sysconf(_SC_NPROCESSORS_CONF) - 1 };
 	do {
 		opened = open_all(rings, &cpus, pid, size, err);
