@@ -1,13 +1,11 @@
 // The source that runs a command on callgrind's model of caches and a branch predictor.
 #include "events/plan.h"
-#include "kernel/kernel.h"
 #include "simulate_roster.h"
 #include "simulate_valgrind.h"
 #include "source/source.h"
-#include "tasks/proc.h"
+#include "stopwatch.h"
 
 #include <limits.h>
-#include <time.h>
 
 struct simulation {
 	struct source source;
@@ -16,7 +14,7 @@ struct simulation {
 	struct roster *roster;
 	char **command;
 	char *set; // as it was asked for
-	uint64_t last_ns, last_own_cpu_ns;
+	struct stopwatch stopwatch;
 	bool wants_threads, wants_call_graph;
 };
 
@@ -84,21 +82,6 @@ static bool configure(struct source *source, const struct request *request, stru
 	return true;
 }
 
-static void time_interval(struct simulation *simulation, struct snapshot *snapshot)
-{
-	uint64_t now_ns = kernel_now_ns(), own_cpu_ns;
-	struct timespec wall;
-
-	clock_gettime(CLOCK_REALTIME, &wall);
-	snapshot->time = wall.tv_sec + wall.tv_nsec / 1e9;
-	snapshot->interval_ns = MAX(now_ns - simulation->last_ns, 1);
-	simulation->last_ns = now_ns;
-	if (proc_cpu_time(getpid(), &own_cpu_ns)) {
-		snapshot->own_cpu_ns = own_cpu_ns - simulation->last_own_cpu_ns;
-		simulation->last_own_cpu_ns = own_cpu_ns;
-	}
-}
-
 static enum source_step next(struct source *source, struct snapshot **out,
 			     __attribute__((unused)) struct error *err)
 {
@@ -108,7 +91,7 @@ static enum source_step next(struct source *source, struct snapshot **out,
 	snprintf(snapshot->engine, sizeof snapshot->engine, "simulate");
 	snprintf(snapshot->scope, sizeof snapshot->scope, "the command");
 	snapshot->partial = true;
-	time_interval(simulation, snapshot);
+	stopwatch_lap(&simulation->stopwatch, snapshot);
 	roster_report(simulation->roster, simulation->spool, snapshot);
 	if (simulation->wants_threads)
 		snapshot_add_notice(snapshot, NOTICE_COUNTING,
@@ -198,7 +181,7 @@ struct source *simulate_open(char *const *command, const struct request *request
 	    !configure(source, request, err) || !(simulation->spool = spool_create(err)))
 		return NULL;
 	simulation->command = valgrind_command(command, spool_directory(simulation->spool), err);
-	simulation->last_ns = kernel_now_ns();
+	stopwatch_start(&simulation->stopwatch);
 	return simulation->command ? TAKE(source) : NULL;
 }
 
