@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { BAR_GAP = 2, HELP_KEY_COLUMNS = 11 };
+enum { BAR_GAP = 2, INPUT_LABEL_SIZE = 16 };
 
 static const struct {
 	int key;
@@ -28,7 +28,8 @@ static const struct {
 	{ INPUT_WHEEL_DOWN, "Wheel-down" },
 };
 
-const char *input_label(int key, char label[INPUT_LABEL_SIZE])
+// "q", "Enter", "Space", "F10", "Ctrl-L". Returns `label`.
+static const char *input_label(int key, char label[INPUT_LABEL_SIZE])
 {
 	if (key >= INPUT_F1)
 		snprintf(label, INPUT_LABEL_SIZE, "F%d", key - INPUT_F(0));
@@ -98,14 +99,4 @@ const char *binding_keys_label(const struct binding *binding, char *out, size_t 
 		used += snprintf(out + used, size - used, "%s%s", i ? " " : "",
 				 input_label(binding->keys[i], key));
 	return out;
-}
-
-void binding_draw_help(struct area *area, const struct binding *binding)
-{
-	char keys[COUNT_OF(binding->keys) * INPUT_LABEL_SIZE];
-	struct area line = area_take_top(area, 1);
-
-	binding_keys_label(binding, keys, sizeof keys);
-	area_put_right(&line, MAX(HELP_KEY_COLUMNS, text_width(keys)), STYLE_KEY, keys);
-	area_line(&line, STYLE_TEXT, "  %s", binding->help);
 }

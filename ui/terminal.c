@@ -51,7 +51,7 @@ static enum palette terminal_palette(void)
 	return COLORS == 256 ? PALETTE_256 : PALETTE_8;
 }
 
-void terminal_set_theme(struct terminal *terminal, const struct theme *theme)
+static void set_theme(struct terminal *terminal, const struct theme *theme)
 {
 	enum palette palette = terminal_palette();
 
@@ -96,7 +96,7 @@ struct terminal *terminal_open(const struct theme *theme, struct error *err)
 		return NULL;
 	}
 	start_curses();
-	terminal_set_theme(terminal, theme);
+	set_theme(terminal, theme);
 	rescue_arm(&terminal->line);
 	terminal_resume(terminal);
 	return TAKE(terminal);

@@ -8,7 +8,7 @@ struct host {
 	bool has_perf_events;
 	int paranoid; // kernel.perf_event_paranoid
 	// Effective capabilities. None counts inside a user namespace, so there they are false.
-	bool perfmon, bpf, sys_admin, sys_ptrace, syslog;
+	bool perfmon, bpf, sys_admin, sys_ptrace;
 	bool user_namespace;
 	bool seccomp; // some filter is in force
 	bool hidepid; // /proc hides other users' processes from us

@@ -11,7 +11,6 @@ DEFINE_CLEANUP(history, history_destroy)
 
 // Shares the snapshot, and forgets the oldest as needed. The newest is always kept.
 void history_add(struct history *history, const struct snapshot *snapshot);
-void history_clear(struct history *history);
 size_t history_count(const struct history *history);
 // Age 0 is the newest; NULL beyond the oldest.
 const struct snapshot *history_at(const struct history *history, size_t age);

@@ -42,7 +42,6 @@ struct profile {
 	uint64_t samples[MAX_SAMPLE_EVENTS]; // of the row's whole; 0 means no share is known
 	uint64_t cut_stacks;		     // samples of the sorting event whose stack looks cut
 	double seconds;
-	bool loading; // some names are still to come
 };
 
 struct profile *profile_build(const struct window *window, const struct profile_query *query);

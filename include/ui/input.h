@@ -32,11 +32,6 @@ struct input {
 	int x, y; // the cell of a click or of the wheel
 };
 
-enum { INPUT_LABEL_SIZE = 16 };
-
-// "q", "Enter", "Space", "F10", "Ctrl-L". Returns `label`.
-const char *input_label(int key, char label[INPUT_LABEL_SIZE]);
-
 // One row of a key table, which both dispatches and writes the help. A zeroed row ends the table.
 struct binding {
 	int keys[3];	   // 0 where there are fewer
@@ -53,5 +48,3 @@ void keys_draw_bar(struct area *line, const struct binding *keys);
 int keys_bar_key_at(struct area *line, const struct binding *keys, int x);
 // Writes "? h F1", and returns `out`.
 const char *binding_keys_label(const struct binding *binding, char *out, size_t size);
-// Takes one line off *area: the row's keys, then its help.
-void binding_draw_help(struct area *area, const struct binding *binding);

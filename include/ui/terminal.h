@@ -13,7 +13,6 @@ bool terminal_is_usable(void);
 struct terminal *terminal_open(const struct theme *theme, struct error *err);
 void terminal_close(struct terminal *terminal); // accepts NULL
 DEFINE_CLEANUP(terminal, terminal_close)
-void terminal_set_theme(struct terminal *terminal, const struct theme *theme);
 
 // Poll it for POLLIN. On any event, call terminal_read until it stops giving TERMINAL_INPUT.
 int terminal_fd(const struct terminal *terminal);

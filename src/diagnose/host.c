@@ -32,7 +32,6 @@ static void read_privileges(struct host *host)
 	host->perfmon = host->sys_admin || capabilities >> CAP_PERFMON & 1;
 	host->bpf = host->sys_admin || capabilities >> CAP_BPF & 1;
 	host->sys_ptrace = capabilities >> CAP_SYS_PTRACE & 1;
-	host->syslog = capabilities >> CAP_SYSLOG & 1;
 }
 
 struct host host_read(void)

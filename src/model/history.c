@@ -31,16 +31,10 @@ static void forget_oldest(struct history *history)
 	history->count--;
 }
 
-void history_clear(struct history *history)
-{
-	while (history->count > 0)
-		forget_oldest(history);
-}
-
 void history_destroy(struct history *history)
 {
-	if (history)
-		history_clear(history);
+	while (history && history->count > 0)
+		forget_oldest(history);
 	free(history);
 }
 

@@ -18,7 +18,7 @@ struct builder {
 	double whole[MAX_SAMPLE_EVENTS];
 };
 
-static struct profile_entry identify(struct builder *builder, const struct hit *hit,
+static struct profile_entry identify(const struct builder *builder, const struct hit *hit,
 				     const struct frame *frame, uint64_t key[2])
 {
 	enum profile_key by = builder->query->key;
@@ -28,10 +28,8 @@ static struct profile_entry identify(struct builder *builder, const struct hit *
 		key[0] = key[1] = hit->process->id;
 		return (struct profile_entry){ .process = hit->process };
 	}
-	if (by != PROFILE_MODULE) {
+	if (by != PROFILE_MODULE)
 		entry.function = window_function(builder->window, frame);
-		builder->profile->loading |= !entry.function;
-	}
 	entry.offset = by == PROFILE_OFFSET ? frame->offset : 0;
 	key[0] = (uintptr_t)frame->module;
 	key[1] = by == PROFILE_OFFSET ? frame->offset : (uintptr_t)entry.function;

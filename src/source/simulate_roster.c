@@ -185,7 +185,6 @@ static void add_record(const struct roster *roster, struct entry *entry, struct 
 	struct record *record =
 		snapshot_add_record(snapshot, process, process->id, 0, process->command);
 
-	record->cpu = -1;
 	record->exited = process->exited;
 	// Times, faults and switches would be valgrind's, not the program's.
 	record->counts->absent = (1U << BUILTIN_COUNT) - 1;

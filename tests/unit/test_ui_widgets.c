@@ -140,10 +140,8 @@ TEST(one_key_table_dispatches_and_writes_the_bar_and_the_help)
 	assert_false(keys_dispatch(keys, 0, &calls));
 	assert_int_equal(calls, 1);
 	keys_draw_bar(&bar, keys);
-	binding_draw_help(&area, &keys[0]);
-	binding_draw_help(&area, &keys[1]);
-	expect_text(canvas, "? Help  Enter Open\n"
-			    "       ? F1  List the keys\n"
-			    "     Ctrl-L  Only described\n");
+	expect_text(canvas, "? Help  Enter Open\n");
+	assert_string_equal(binding_keys_label(&keys[0], (char[32]){ 0 }, 32), "? F1");
+	assert_string_equal(binding_keys_label(&keys[1], (char[32]){ 0 }, 32), "Ctrl-L");
 	assert_int_equal(keys_bar_key_at(&clicked, keys, 9), INPUT_ENTER);
 }

@@ -212,8 +212,8 @@ static void draw_box(const struct flame *flame, const struct box *box)
 {
 	const char *name = node_name(box->node);
 	bool kernel = box->node->module && box->node->module->kernel;
-	enum style style = (kernel ? STYLE_FLAME_KERNEL : STYLE_FLAME) +
-			   hash_bytes(name, strlen(name), 0) % FLAME_SHADES;
+	enum style style =
+		(kernel ? STYLE_FLAME_KERNEL : STYLE_FLAME) + hash_string(name, 0) % FLAME_SHADES;
 	struct area line = area_part(flame->levels.area, box->x,
 				     box->depth - (int)flame->levels.top, box->width, 1);
 

@@ -75,7 +75,6 @@ struct record *snapshot_add_rest(struct snapshot *snapshot, const struct process
 	struct record *record =
 		snapshot_add_record(snapshot, process, process->id | REST_ID_BIT, 0, name);
 
-	record->cpu = -1;
 	record->exited = process->exited;
 	return record;
 }
