@@ -16,6 +16,8 @@ void kernel_event_close(int fd);
 
 // A small file of /sys or /proc without its trailing newline, to be freed.
 __attribute__((format(printf, 1, 2))) char *kernel_read(const char *path_format, ...);
+// Its first page only, for a file that the kernel makes at a cost for each CPU.
+char *kernel_read_start(const char *path);
 // The sorted names in a directory of /sys or /proc, ended by NULL. Free with freeargv().
 __attribute__((format(printf, 1, 2))) char **kernel_list(const char *path_format, ...);
 

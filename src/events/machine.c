@@ -102,7 +102,7 @@ static void find_core_pmus(struct machine *machine)
 
 void machine_identify(struct machine *machine)
 {
-	AUTO_FREE char *cpuinfo = kernel_read("/proc/cpuinfo");
+	AUTO_FREE char *cpuinfo = kernel_read_start("/proc/cpuinfo");
 	AUTO_FREE char *smt = kernel_read("/sys/devices/system/cpu/smt/active");
 
 	*machine = (struct machine){ .model = cpuinfo_field(cpuinfo ?: "", "model name"),

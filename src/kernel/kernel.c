@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <linux/perf_event.h>
 #include <stdarg.h>
@@ -60,6 +61,15 @@ char *kernel_read(const char *path_format, ...)
 	else if (size > 0 && text[size - 1] == '\n')
 		text[size - 1] = '\0';
 	return text;
+}
+
+char *kernel_read_start(const char *path)
+{
+	AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char text[4096] = "";
+	ssize_t size = fd < 0 ? -1 : read(fd, text, sizeof text - 1);
+
+	return size < 0 ? NULL : xstrdup(text);
 }
 
 static int is_visible(const struct dirent *entry)

@@ -52,6 +52,11 @@ char *kernel_read(const char *path_format, ...)
 	return file && file->text ? xstrdup(file->text) : NULL;
 }
 
+char *kernel_read_start(const char *path)
+{
+	return kernel_read("%s", path);
+}
+
 static int by_name(const void *a, const void *b)
 {
 	return strcmp(*(char *const *)a, *(char *const *)b);
