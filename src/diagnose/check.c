@@ -68,8 +68,13 @@ static void check_machine(const struct check *check)
 	if (uname(&system) == 0)
 		say(check, "Kernel", "%s on %s%s", system.release, system.machine,
 		    check->is_virtual ? ", in a VM" : "");
-	if (check->plan)
-		say(check, "CPU", "%s", check->plan->schema->cpu_model);
+	if (check->plan) {
+		say(check, "CPU", "%s, id %s", check->plan->schema->cpu_model,
+		    planner_cpu_id(check->planner));
+		say(check, "CPU file", "%s",
+		    planner_cpu_family(check->planner)
+			    ?: "none matches, so sets use generic events; see pmutop-sets(5)");
+	}
 	if (host->has_perf_events)
 		say(check, "Paranoid level", "kernel.perf_event_paranoid is %d", host->paranoid);
 	say(check, "Capabilities", "CAP_PERFMON %s, CAP_BPF %s, CAP_SYS_ADMIN %s%s",
@@ -95,7 +100,7 @@ static void check_counters(const struct check *check)
 			say(check, "PMU", "%u general counters%s%s", kind->counters,
 			    *kind->name ? " on each " : "", kind->name);
 
-	unsigned free_counters = trial_free_counters();
+	unsigned free_counters = trial_free_counters(check->plan);
 
 	if (free_counters)
 		say(check, "Counters free", "%u events can count at once; more take turns",

@@ -32,10 +32,23 @@ static bool is_counting(int fd)
 	return kernel_event_read(fd, &count, sizeof count) == sizeof count && count > 0;
 }
 
-unsigned trial_free_counters(void)
+// On a hybrid CPU, the upper half of a generic event names the PMU, and only ours would count.
+static uint64_t own_pmu_bits(const struct plan *plan)
+{
+	unsigned kind = plan_kind_of(plan, sched_getcpu());
+
+	for (size_t i = 0; i < plan->schema->counters.count; i++)
+		if (plan->schema->counters.items[i].kind == kind &&
+		    plan->counters[i].attr.type == PERF_TYPE_HARDWARE)
+			return plan->counters[i].attr.config & ~(uint64_t)UINT32_MAX;
+	return 0;
+}
+
+unsigned trial_free_counters(const struct plan *plan)
 {
 	const struct perf_event_attr attr = { .type = PERF_TYPE_HARDWARE,
-					      .config = PERF_COUNT_HW_INSTRUCTIONS,
+					      .config = PERF_COUNT_HW_INSTRUCTIONS |
+							own_pmu_bits(plan),
 					      .pinned = 1,
 					      .exclude_kernel = 1 };
 	int fds[MOST_COUNTERS];

@@ -1,4 +1,6 @@
 """What only a machine of our own allows: changing the paranoid level, and unplugging a CPU."""
+import re
+
 import pytest
 from pytest import approx
 
@@ -42,6 +44,19 @@ def test_two_capabilities_are_enough_for_the_bpf_engine(guest):
     assert report["engine"] == "bpf"
     row = find_row(report, command="loop")
     assert row["events"]["instructions:u"]["count"] == approx(1e8, rel=0.001)
+
+
+@guest_runs("""
+    for level in 2 3; do paranoid $level; as_user pmutop --check >$level; done
+    perf stat -a -o /dev/null -e '{r10008,r20008}:D' -- sh -c 'touch held; exec sleep 100' &
+    wait_for test -f held
+    pmutop --check >shared
+""")
+def test_the_check_names_the_cpu_and_counts_the_free_counters(guest):
+    assert re.search(r"^CPU .*Arm-41-D0C-r.*\nCPU file +Arm Neoverse N1$", guest.text("2"), re.M)
+    assert re.search(r"^Counters free +6 events", guest.text("2"), re.M)
+    assert re.search(r"^Counters free +4 events", guest.text("shared"), re.M)
+    assert re.search(r"^Own tasks +no: perf_event_paranoid is 3\n +remedy", guest.text("3"), re.M)
 
 
 @guest_runs("""
