@@ -141,7 +141,7 @@ TEST(alder_lake_adds_the_slots_of_both_kinds_of_core)
 {
 	start(scripted_alderlake, 0xb7);
 	set_intel_shares();
-	RAW_RATES(1, { 0xc2, 1 }, { 0x73, 0.5 }, { 0x71, 2 }, { 0x74, 1.5 });
+	RAW_RATES(1, { 0xc2, 1 }, { 0x71, 2 }, { 0x74, 1.5 });
 
 	AUTO_TRIAL struct trial trial = trial_start((struct request){ "topdown" });
 	scripted_run(TRIAL_PID, 5, 1000000000);
