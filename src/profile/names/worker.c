@@ -45,8 +45,8 @@ struct worker *worker_create(struct error *err)
 	struct worker *worker = NEW(struct worker);
 	*worker = (struct worker){ .references = 1,
 				   .done_fd = fd,
-				   .lock = PTHREAD_MUTEX_INITIALIZER,
-				   .wake = PTHREAD_COND_INITIALIZER };
+				   .lock = PTHREAD_MUTEX_INITIALIZER };
+	pthread_cond_init(&worker->wake, NULL);
 	return worker;
 }
 
