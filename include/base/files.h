@@ -24,6 +24,9 @@ char *config_path(const char *name);
 // FIFO's writer to appear, and refuses more than `limit` bytes. `size` may be NULL.
 char *file_read(const char *path, size_t limit, size_t *size, struct error *err);
 
+// True if reading it would use it up, as with a shell's <(...).
+bool file_is_pipe(const char *path);
+
 // Waits for room even if the descriptor is non-blocking. Sets errno on failure.
 MUST_USE bool file_write_all(int fd, const char *data, size_t size);
 

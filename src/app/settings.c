@@ -74,14 +74,14 @@ bool settings_load(struct options *options, struct error *err)
 	return !path || access(path, F_OK) != 0 || ini_read_file(path, read_entry, options, err);
 }
 
-// A file named from the current directory must still be found from another.
+// A file named from the current directory must still be found from another. A pipe is used up.
 static bool write_name(FILE *out, const char *key, const char *name)
 {
 	AUTO_FREE char *whole =
 		name && (strchr(name, '/') || strstr(name, ".ini")) ? realpath(name, NULL) : NULL;
 
 	name = whole ? whole : name;
-	if (!name || !*name)
+	if (!name || !*name || file_is_pipe(name))
 		return true;
 	fprintf(out, "%s = %s\n", key, name);
 	return !strpbrk(name, "\r\n") && !strstr(name, " ;") &&

@@ -68,6 +68,13 @@ char *file_read(const char *path, size_t limit, size_t *size, struct error *err)
 	return TAKE(data);
 }
 
+bool file_is_pipe(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
 bool file_write_all(int fd, const char *data, size_t size)
 {
 	while (size > 0) {

@@ -136,7 +136,11 @@ static bool read_set(struct draft *draft, const char *set, struct error *err)
 		schema->description = xstrdup("Events of your choice");
 		return true;
 	}
-	if (!(draft->set = library_set(set, &schema->set, err)))
+	draft->set = planner_piped_set(draft->resolver.planner, set);
+	draft->set_borrowed = draft->set;
+	if (draft->set_borrowed)
+		schema->set = xstrdup(draft->resolver.planner->piped_name);
+	else if (!(draft->set = library_set(set, &schema->set, err)))
 		return false;
 
 	const struct setting *settings = draft->set->header.settings;
@@ -202,7 +206,8 @@ void draft_clear(struct draft *draft)
 	free(draft->counter_openings.items);
 	free(draft->counter_groups.items);
 	resolver_clear(&draft->resolver);
-	definitions_destroy(draft->set);
+	if (!draft->set_borrowed)
+		definitions_destroy(draft->set);
 	schema_release(draft->schema);
 	*draft = (struct draft){ 0 };
 }

@@ -20,6 +20,7 @@ struct bundles {
 struct draft {
 	struct resolver resolver;
 	struct definitions *set;
+	bool set_borrowed; // from the planner
 	struct schema *schema;
 	bool keep_optional; // metrics stay even where this CPU lacks them
 	ARRAY(struct quantity *) quantities;

@@ -1,5 +1,7 @@
 #include "draft.h"
 
+#include "base/files.h"
+
 #include <limits.h>
 
 // Hypervisors and emulators open any raw code, and let those that they do not offer read 0.
@@ -40,6 +42,8 @@ void planner_destroy(struct planner *planner)
 		return;
 	machine_clear(&planner->machine);
 	definitions_destroy(planner->definitions);
+	definitions_destroy(planner->piped_set);
+	free(planner->piped_name);
 	free(planner);
 }
 
@@ -94,6 +98,21 @@ static struct plan *finish(struct draft *draft, struct error *err)
 	return schema_link(plan->schema, err) ? TAKE(plan) : NULL;
 }
 
+struct definitions *planner_piped_set(const struct planner *planner, const char *path)
+{
+	struct definitions *set = planner ? planner->piped_set : NULL;
+
+	return set && strcmp(set->origin, path) == 0 ? set : NULL;
+}
+
+static bool keep_if_piped(struct planner *planner, const char *set, struct error *err)
+{
+	if (!set || planner->piped_name || !file_is_pipe(set))
+		return true;
+	planner->piped_set = library_set(set, &planner->piped_name, err);
+	return planner->piped_set;
+}
+
 struct plan *plan_create(struct planner *planner, const struct request *request, struct error *err)
 {
 	AUTO_DRAFT struct draft draft = { planner_resolver(planner, request->level) };
@@ -104,7 +123,8 @@ struct plan *plan_create(struct planner *planner, const struct request *request,
 		set = NULL;
 
 	bool chosen = set || request->events;
-	if (!draft_compose(&draft, chosen ? set : "overview", request->events, err))
+	if (!keep_if_piped(planner, set, err) ||
+	    !draft_compose(&draft, chosen ? set : "overview", request->events, err))
 		return NULL;
 	if (!chosen && draft_is_blank(&draft, &why)) {
 		draft_clear(&draft);

@@ -8,6 +8,8 @@ struct planner {
 	struct machine machine;
 	struct definitions *definitions; // the CPU's files, then the shared ones
 	char raw_refusal[WHY_SIZE];	 // set if the CPU file's events open but count nothing
+	struct definitions *piped_set;	 // kept for later plans, since a pipe is read only once
+	char *piped_name;
 };
 
 // An event that opens on one kind of core.
@@ -80,6 +82,8 @@ void quantity_refuse(struct quantity *quantity, enum reason reason, const char *
 
 // Adds the nearest known names to the error about an unknown event. Returns false.
 bool suggest_events(const struct planner *planner, const char *wrong, struct error *err);
+// The set that was read from this path, if it is a pipe; else NULL.
+struct definitions *planner_piped_set(const struct planner *planner, const char *path);
 // A resolver for the level that the kernel allows in place of `level`.
 struct resolver planner_resolver(const struct planner *planner, enum level level);
 
