@@ -34,3 +34,4 @@ struct offers {
 void offers_add(struct offers *offers, const char *name, const char *description,
 		const char *origin, const char *refusal);
 void offers_clear(struct offers *offers);
+#define AUTO_OFFERS __attribute__((cleanup(offers_clear)))

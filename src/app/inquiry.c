@@ -35,9 +35,11 @@ static bool list(const struct options *options, struct planner *planner, struct 
 		planner_offer_sets(planner, &offers);
 	else
 		planner_offer_events(planner, options->list_events, &offers);
-	if (offers.count == 0)
-		return fail(err, 0, "no event's name or description holds '%.64s'",
-			    options->list_events);
+	if (offers.count == 0) {
+		fail(err, 0, "no event's name or description holds '%.64s'", options->list_events);
+		return error_suggest(err, "each CPU has names of its own, and this one is %s",
+				     planner_cpu_family(planner) ?: planner_cpu_id(planner));
+	}
 	print_offers(&offers);
 	return true;
 }

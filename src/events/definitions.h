@@ -5,8 +5,6 @@
 #include "base/memory.h"
 #include "model/request.h"
 
-#define AUTO_OFFERS __attribute__((cleanup(offers_clear)))
-
 enum file_role { ROLE_SET = 1, ROLE_CPU = 2, ROLE_SHARED = 4 };
 
 enum key {

@@ -39,8 +39,8 @@ enum lookup encoding_refuse(struct encoding *out, enum reason reason, const char
 	return LOOKUP_FOUND;
 }
 
-static bool encode_generic(const struct machine *machine, unsigned kind, const char *name,
-			   struct encoding *out)
+bool encode_generic(const struct machine *machine, unsigned kind, const char *name,
+		    struct encoding *out)
 {
 	uint32_t type;
 	uint64_t config;
@@ -110,6 +110,22 @@ static enum lookup encode_kernel_name(const struct machine *machine, unsigned ki
 							     tracepoint_encode(name, out);
 }
 
+// A name from another CPU's manual is no slip, least of all where no name could be counted.
+static enum lookup excuse_other_cpu(const struct machine *machine, const char *name,
+				    struct encoding *out, struct error *err)
+{
+	if (!vendor_knows(name))
+		return LOOKUP_UNKNOWN;
+	if (machine->hardware_errno) {
+		out->missing =
+			probe_explain(machine, &out->attr, machine->hardware_errno, out->why);
+		return LOOKUP_FOUND;
+	}
+	fail_usage(err, "the event '%s' is known for other CPUs, but not for this one", name);
+	err->errnum = ENOENT;
+	return LOOKUP_FAILED;
+}
+
 bool event_encode(const struct machine *machine, unsigned kind, const struct spelling *spelling,
 		  struct encoding *out, struct error *err)
 {
@@ -121,7 +137,8 @@ bool event_encode(const struct machine *machine, unsigned kind, const struct spe
 	if (!result && (result = vendor_encode(name, spelling->level, out, err)) == LOOKUP_FOUND)
 		place_vendor_event(machine, kind, out);
 	if (!result)
-		result = tracepoint_excuse(name, out, err);
+		result = excuse_other_cpu(machine, name, out, err)
+				 ?: tracepoint_excuse(name, out, err);
 	if (!result) {
 		fail_usage(err, "unknown event '%s'", name);
 		err->errnum = ENOENT;

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 
+#include <fnmatch.h>
+
 static bool is_for_simulation(const struct definitions *set)
 {
 	const struct setting *live = set ? &set->header.settings[KEY_LIVE] : NULL;
@@ -139,6 +141,7 @@ void planner_offer_events(struct planner *planner, const char *pattern, struct o
 
 	FOR_EACH (event, &all) {
 		if (pattern && !strcasestr(event->name, pattern) &&
+		    fnmatch(pattern, event->name, FNM_CASEFOLD) != 0 &&
 		    !strcasestr(event->description, pattern))
 			continue;
 		if (event < all.items + few)

@@ -25,12 +25,6 @@ static const char *cut_modifiers(char *name, char letters[MAX_SPELLING_BYTES + 1
 	return letters;
 }
 
-static bool refuse_length(const char *text, struct error *err)
-{
-	return fail_usage(err, "the event '%.40s...' is longer than %d bytes", text,
-			  MAX_SPELLING_BYTES);
-}
-
 bool spelling_parse(struct spelling *spelling, const char *text, enum level level,
 		    struct error *err)
 {
@@ -38,7 +32,8 @@ bool spelling_parse(struct spelling *spelling, const char *text, enum level leve
 	bool user = false, kernel = false;
 
 	if (strlen(text) > MAX_SPELLING_BYTES)
-		return refuse_length(text, err);
+		return fail_usage(err, "the event '%.40s...' is longer than %d bytes", text,
+				  MAX_SPELLING_BYTES);
 	*spelling = (struct spelling){ .level = level };
 	snprintf(spelling->name, sizeof spelling->name, "%s", text);
 	while (cut_modifiers(spelling->name, letters)) {
@@ -66,22 +61,44 @@ static size_t event_length(const char *text)
 	return length;
 }
 
+static bool list_add(struct event_list *list, const char *name, const char *modifiers,
+		     unsigned braces, struct error *err)
+{
+	if (list->count == MAX_LISTED_EVENTS)
+		return fail_usage(err, "more than %d events are listed", MAX_LISTED_EVENTS);
+	*ARRAY_ADD(list) = (struct listed_event){ concat(name, modifiers, NULL), braces };
+	return true;
+}
+
 static bool take_event(struct event_list *list, const char **next, unsigned braces,
 		       struct error *err)
 {
 	size_t length = event_length(*next);
 	AUTO_FREE char *copy = xstrndup(*next, length);
 	const char *spelling = text_trim(copy);
+	AUTO_OFFERS struct offers matches = { 0 };
+	struct spelling parsed;
 
 	*next += length;
 	if (!*spelling)
 		return true;
-	if (strlen(spelling) > MAX_SPELLING_BYTES)
-		return refuse_length(spelling, err);
-	if (list->count == MAX_LISTED_EVENTS)
-		return fail_usage(err, "more than %d events are listed", MAX_LISTED_EVENTS);
-	*ARRAY_ADD(list) = (struct listed_event){ xstrdup(spelling), braces };
-	return true;
+	if (!spelling_parse(&parsed, spelling, LEVEL_ALL, err))
+		return false;
+	tracepoint_match(parsed.name, &matches);
+	FOR_EACH (match, &matches)
+		if (!list_add(list, match->name, spelling + strlen(parsed.name), braces, err))
+			return false;
+	return matches.count || list_add(list, spelling, "", braces, err);
+}
+
+// Every group is read as one (perf's :S) and may be parted (:W), so those letters say nothing.
+static const char *drop_group_letters(char *suffix)
+{
+	if (*suffix != ':' || !suffix[1])
+		return suffix;
+	for (char *letter; (letter = strpbrk(suffix, "SW"));)
+		memmove(letter, letter + 1, strlen(letter));
+	return suffix[1] ? suffix : "";
 }
 
 static bool take_group_modifiers(struct event_list *list, const char **next, size_t first,
@@ -89,7 +106,7 @@ static bool take_group_modifiers(struct event_list *list, const char **next, siz
 {
 	size_t length = strcspn(*next, ",");
 	AUTO_FREE char *copy = xstrndup(*next, length);
-	const char *suffix = text_trim(copy);
+	const char *suffix = drop_group_letters(text_trim(copy));
 
 	*next += length;
 	if (*suffix && (*suffix != ':' || !is_modifiers(suffix + 1))) {

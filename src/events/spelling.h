@@ -16,7 +16,8 @@ struct event_list {
 	size_t count, capacity;
 };
 
-// Splits "a,{b,c}:u,cpu/event=1,umask=2/". A group's modifiers are added to each of its members.
+// Splits "a,{b,c}:u,cpu/event=1,umask=2/". A group's modifiers are added to each of its members,
+// and a pattern of tracepoints gives way to those that it matches.
 MUST_USE bool event_list_parse(struct event_list *list, const char *text, struct error *err);
 void event_list_clear(struct event_list *list);
 
@@ -50,6 +51,8 @@ enum lookup { LOOKUP_UNKNOWN, LOOKUP_FOUND, LOOKUP_FAILED };
 // The kernel's generic hardware, cache and software events.
 bool generic_find(const char *name, uint32_t *type, uint64_t *config);
 bool is_generic(const char *name);
+bool encode_generic(const struct machine *machine, unsigned kind, const char *name,
+		    struct encoding *out);
 void generic_offer(struct offers *out);
 
 // "pmu/terms/", or a bare name in the `events` directory of a core PMU.
@@ -61,10 +64,14 @@ enum lookup tracepoint_encode(const char *name, struct encoding *out);
 // For a name that nothing knows: LOOKUP_UNKNOWN unless tracefs, which could tell, is out of reach.
 enum lookup tracepoint_excuse(const char *name, struct encoding *out, struct error *err);
 void tracepoint_offer(struct offers *out);
+// The tracepoints that a pattern such as "sched:*" stands for; none if it is no such pattern.
+void tracepoint_match(const char *pattern, struct offers *out);
 
 // libpfm4's vendor names. Sets the exclusions too, since its own modifiers may change them.
 enum lookup vendor_encode(const char *name, enum level level, struct encoding *out,
 			  struct error *err);
+// True if some CPU, not necessarily this one, has an event of that name.
+bool vendor_knows(const char *name);
 void vendor_offer(struct offers *out);
 
 // True if `name` can be one component of a path.

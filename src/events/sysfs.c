@@ -107,15 +107,22 @@ static bool refuse_field(struct encoder *encoder, const char *key)
 	return false;
 }
 
+// These change nothing in what is counted.
+static bool is_idle_term(const char *key)
+{
+	static const char *const keys[] = { "", "name", "period", "freq" };
+
+	return text_to_choice(key, keys, COUNT_OF(keys)) >= 0;
+}
+
 static bool apply_term(struct encoder *encoder, char *term, bool names_allowed)
 {
-	static const char *const ignored[] = { "", "name", "period", "freq" };
 	const char *key = text_trim(strsep(&term, "="));
 	const char *text = term ? text_trim(term) : "1";
 	__u64 *word = config_word(&encoder->out->attr, key);
 	uint64_t value;
 
-	if (text_to_choice(key, ignored, COUNT_OF(ignored)) >= 0)
+	if (is_idle_term(key))
 		return true;
 
 	AUTO_FREE char *format = word ? NULL : read_entry(encoder->pmu, "format", key, "");
@@ -172,6 +179,22 @@ static enum lookup encode_terms(struct encoder *encoder, char *terms)
 	return LOOKUP_FOUND;
 }
 
+// As in "cycles/period=1000/".
+static enum lookup check_idle_terms(struct encoder *encoder, const char *event, char *terms)
+{
+	while (terms) {
+		char *term = strsep(&terms, ",");
+		const char *key = text_trim(strsep(&term, "="));
+
+		if (!is_idle_term(key)) {
+			fail_usage(encoder->err, "the generic event %s has no field '%s'", event,
+				   key);
+			return LOOKUP_FAILED;
+		}
+	}
+	return LOOKUP_FOUND;
+}
+
 // "cpu" stands for the core PMU whatever its name, and so for each kind of core.
 static enum lookup encode_on_pmu(struct encoder *encoder, const char *pmu, char *terms)
 {
@@ -189,6 +212,8 @@ static enum lookup encode_on_pmu(struct encoder *encoder, const char *pmu, char 
 		encoder->pmu = entry;
 		return encode_terms(encoder, terms);
 	}
+	if (encode_generic(encoder->machine, encoder->kind, pmu, encoder->out))
+		return check_idle_terms(encoder, pmu, terms);
 	if (text_to_choice(pmu, hybrid_names, COUNT_OF(hybrid_names)) >= 0)
 		return encoding_refuse(encoder->out, REASON_UNSUPPORTED,
 				       "this machine has no PMU %s", pmu);

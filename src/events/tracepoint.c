@@ -5,6 +5,7 @@
 #include "kernel/kernel.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 
 static const char *const mount_points[] = { "/sys/kernel/tracing", "/sys/kernel/debug/tracing" };
 
@@ -30,7 +31,7 @@ static char *split(char *text)
 	char *name = text;
 
 	strsep(&name, ":");
-	return name && name_is_plain(text) && name_is_plain(name) ? name : NULL;
+	return name && *text && *name && !strchr(name, ':') ? name : NULL;
 }
 
 static char *read_id(const char *tracefs, const char *system, const char *name)
@@ -91,4 +92,15 @@ void tracepoint_offer(struct offers *out)
 	AUTO_FREE char *list = kernel_read("%s/available_events", tracefs);
 	for (char *rest = list; rest && *rest;)
 		offers_add(out, strsep(&rest, "\n"), "Kernel tracepoint", "tracepoint", NULL);
+}
+
+void tracepoint_match(const char *pattern, struct offers *out)
+{
+	AUTO_OFFERS struct offers all = { 0 };
+
+	if (strchr(pattern, ':') && strpbrk(pattern, "*?["))
+		tracepoint_offer(&all);
+	FOR_EACH (offer, &all)
+		if (!offer->refusal && fnmatch(pattern, offer->name, FNM_CASEFOLD) == 0)
+			offers_add(out, offer->name, "", "", NULL);
 }

@@ -1,6 +1,7 @@
 // Vendors' event names and unit masks, through libpfm4, which is started on first use.
 #include "spelling.h"
 
+#include <fnmatch.h>
 #include <perfmon/pfmlib.h>
 
 // pfm_perf_encode_arg_t, whose own header brings a second, clashing copy of perf_event.h.
@@ -66,6 +67,35 @@ enum lookup vendor_encode(const char *name, enum level level, struct encoding *o
 				   : attr.exclude_user ? LEVEL_KERNEL
 						       : LEVEL_ALL);
 	return LOOKUP_FOUND;
+}
+
+static bool pmu_has_event(const pfm_pmu_info_t *pmu, const char *name)
+{
+	for (int index = pmu->first_event; index != -1; index = pfm_get_event_next(index)) {
+		pfm_event_info_t event = { .size = sizeof event };
+
+		if (pfm_get_event_info(index, PFM_OS_NONE, &event) == PFM_SUCCESS &&
+		    strcasecmp(event.name, name) == 0)
+			return true;
+	}
+	return false;
+}
+
+bool vendor_knows(const char *name)
+{
+	const char *prefix_end = strstr(name, "::"), *start = prefix_end ? prefix_end + 2 : name;
+	AUTO_FREE char *event = xstrndup(start, strcspn(start, ":."));
+
+	if (strcasecmp(event, "slots") == 0 || fnmatch("topdown-*", event, FNM_CASEFOLD) == 0)
+		return true;
+	for (pfm_pmu_t id = PFM_PMU_NONE; id < PFM_PMU_MAX; id++) {
+		pfm_pmu_info_t pmu = { .size = sizeof pmu };
+
+		if (pfm_get_pmu_info(id, &pmu) == PFM_SUCCESS && pmu.type == PFM_PMU_TYPE_CORE &&
+		    pmu_has_event(&pmu, event))
+			return true;
+	}
+	return false;
 }
 
 // An event is offered with each of its unit masks, or alone if it has none.

@@ -27,7 +27,9 @@ static void mount_tracefs(void)
 {
 	scripted_file("", "/sys/kernel/tracing/events/header_page");
 	scripted_file("316", "/sys/kernel/tracing/events/sched/sched_switch/id");
-	scripted_file("sched:sched_switch", "/sys/kernel/tracing/available_events");
+	scripted_file("317", "/sys/kernel/tracing/events/sched/sched_waking/id");
+	scripted_file("sched:sched_switch\nsched:sched_waking",
+		      "/sys/kernel/tracing/available_events");
 }
 
 TEST(each_form_has_perfs_encoding)
@@ -53,6 +55,8 @@ TEST(each_form_has_perfs_encoding)
 		{ "CPU/Event=60, inv, cmask=2,name=x/:k", 4, 0x280003c, false, true },
 		{ "cpu/config=0x76/", 4, 0x76, true, true },
 		{ "cpu/r76/", 4, 0x76, true, true },
+		{ "instructions/name=x,period=9/u", 0, 1, true, false },
+		{ "page-faults/period=1/", 1, 2, true, true },
 		{ "l2_misses:u", 4, 0xde43, true, false },
 		{ "Sched:Sched_Switch", 2, 316, true, true },
 		{ "perf::PERF_COUNT_SW_PAGE_FAULTS:u=1", 1, 2, true, false },
@@ -80,6 +84,8 @@ TEST(a_wrong_event_gets_its_cause)
 	assert_refused("L1-dcache-load-mises", "did you mean L1-dcache-load-misses");
 	assert_refused("cycles:x", "unknown modifier");
 	assert_refused("r12345678901234567", "unknown event");
+	assert_refused("cycles/umask=1/", "no field 'umask'");
+	assert_refused("topdown-retiring", "known for other CPUs");
 	assert_refused("cpu/evnt=1/", "no field 'evnt'");
 	assert_refused("cpu/umask=0x100/", "too large");
 	assert_refused("cpu/event=one/", "needs a number");
@@ -92,6 +98,45 @@ TEST(a_wrong_event_gets_its_cause)
 	assert_refused("sched:sched_switch", "tracefs is not mounted");
 	mount_tracefs();
 	assert_refused("sched:sched_swich", "did you mean sched:sched_switch");
+}
+
+static void assert_layout(const char *events, const char *expected)
+{
+	AUTO_TRIAL struct trial trial = trial_start((struct request){ .events = events });
+	AUTO_FREE char *layout = plan_layout(trial.plan);
+
+	assert_string_equal(layout, expected);
+}
+
+TEST(a_pattern_stands_for_each_tracepoint_that_it_matches)
+{
+	scripted_start(&scripted_zen4);
+	assert_refused("sched:*", "tracefs is not mounted");
+	mount_tracefs();
+	assert_layout("Sched:*", "sched:sched_switch sched:sched_waking");
+	assert_layout("*:sched_w?king:k", "sched:sched_waking:k");
+	assert_refused("irq:*", "unknown event 'irq:*'");
+}
+
+TEST(perfs_letters_for_a_group_are_accepted)
+{
+	scripted_start(&scripted_zen4);
+	assert_layout("{r1,r2}:W,{r3,r4}:Su", "r1 r2|r3:u r4:u");
+}
+
+TEST(without_a_pmu_any_vendors_name_is_missing_for_that_reason)
+{
+	static const char *const names[] = { "INST_RETIRED", "INST_RETIRED:ANY_P:u",
+					     "inst_retired.any", "slots" };
+
+	scripted_start(&(struct scripted_machine){ 0 });
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		AUTO_TRIAL struct trial trial = trial_second((struct request){ 0, names[i] });
+
+		assert_int_equal(trial_event(&trial, names[i]).missing, REASON_UNSUPPORTED);
+		assert_contains(trial_term(&trial, names[i])->why, "no hardware counters");
+	}
+	assert_refused("INST_RETIRDE", "unknown event");
 }
 
 TEST(a_tracepoint_in_the_kernel_is_not_0_in_user_mode)
