@@ -31,7 +31,10 @@ static struct profile_entry identify(const struct builder *builder, const struct
 	if (by != PROFILE_MODULE)
 		entry.function = window_function(builder->window, frame);
 	entry.offset = by == PROFILE_OFFSET ? frame->offset : 0;
-	key[0] = (uintptr_t)frame->module;
+	// The kernel is one row, though each BPF program and each reading of its symbols is a
+	// module.
+	key[0] = by == PROFILE_MODULE && frame->module->kernel ? hash_string(frame->module->name, 0)
+							       : (uintptr_t)frame->module;
 	key[1] = by == PROFILE_OFFSET ? frame->offset : (uintptr_t)entry.function;
 	return entry;
 }

@@ -94,3 +94,15 @@ def test_no_key_waits_for_a_symbol_table(box):
         terminal.wait_for(shown)
     terminal.send("Esc", "q")
     terminal.wait_for(lambda _: terminal.restored)
+
+
+@pytest.mark.bpf
+def test_the_kernel_is_one_module_with_the_bpf_programs_loaded_since(box):
+    box.start("faulter")
+    terminal = box.screen("-d", 0.2, "-F", 999)
+    terminal.wait_for("COMMAND")
+    box.start("sifter")
+    terminal.send("3")
+    terminal.wait_for(lambda t: "_sift" in t.text and t.text.count("[kernel]") > 2)
+    terminal.send("g")
+    terminal.wait_for(lambda t: "FUNCTION" not in t.text and t.text.count("[kernel]") == 1)
