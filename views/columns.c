@@ -199,9 +199,11 @@ static int find_column(const struct columns *columns, const char *sort)
 
 void columns_update(struct columns *columns, const struct sheet *sheet)
 {
-	const char *usual = grouping_is_by_place(sheet->table->by) ? "pid" : LOAD_METRIC;
+	const struct schema *schema = sheet->table->snapshot->schema;
+	const char *load = schema->simulation ? SIMULATED_LOAD_METRIC : LOAD_METRIC;
+	const char *usual = grouping_is_by_place(sheet->table->by) ? "pid" : load;
 
-	columns->schema = sheet->table->snapshot->schema;
+	columns->schema = schema;
 	columns->all.count = 0;
 	add_identity(columns, sheet);
 	add_metrics(columns, sheet);

@@ -4,8 +4,6 @@
 #include "model/table.h"
 #include "ui/graph.h"
 
-#define LOAD_METRIC "cpu_percent"
-
 struct sheet;
 
 enum column_kind {

@@ -59,6 +59,12 @@ void view_pop(struct dashboard *dashboard)
 		close_view(dashboard, dashboard->tab);
 }
 
+// A simulation has no CPUs, so the other views stay with its processes.
+static bool is_blank_table_of_cpus(const struct dashboard *dashboard, const struct view_ops *ops)
+{
+	return ops == &cpus_view && view_is_simulation(dashboard);
+}
+
 void view_switch(struct dashboard *dashboard, int tab)
 {
 	const struct view_ops *ops = ops_of_tab(dashboard, tab);
@@ -66,7 +72,7 @@ void view_switch(struct dashboard *dashboard, int tab)
 	if (!ops)
 		return;
 	dashboard->tab = tab;
-	if (ops->sheet)
+	if (ops->sheet && !is_blank_table_of_cpus(dashboard, ops))
 		dashboard->focus_tab = tab;
 }
 

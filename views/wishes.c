@@ -22,6 +22,13 @@ bool view_is_replay(const struct dashboard *dashboard)
 	return dashboard->replay;
 }
 
+bool view_is_simulation(const struct dashboard *dashboard)
+{
+	const struct snapshot *shown = feed_at(&dashboard->feed, 0);
+
+	return shown && shown->schema->simulation;
+}
+
 bool require_live(struct dashboard *dashboard, const char *action)
 {
 	if (dashboard->replay)

@@ -10,6 +10,10 @@
 
 #include <stdint.h>
 
+// The metric that tells how busy a row is, which every schema has.
+#define LOAD_METRIC "cpu_percent"
+#define SIMULATED_LOAD_METRIC "instructions_per_second"
+
 enum {
 	MAX_CORE_KINDS = 3,
 	MAX_COUNTERS = 128,

@@ -78,6 +78,7 @@ void view_ask(struct dashboard *dashboard, const struct request *request);
 // NULL until they have come; the first call asks for them. They last as long as the dashboard.
 const struct offers *view_events(struct dashboard *dashboard);
 bool view_is_replay(const struct dashboard *dashboard);
+bool view_is_simulation(const struct dashboard *dashboard);
 
 // A line for the user, shown until the next key.
 PRINTF_LIKE(3) void view_tell(struct dashboard *dashboard, bool is_error, const char *format, ...);

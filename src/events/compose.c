@@ -155,12 +155,20 @@ static bool read_set(struct draft *draft, const char *set, struct error *err)
 	return true;
 }
 
+// Every set starts with how busy a row is. A simulation has no CPU time to tell that by.
+static bool add_load(struct draft *draft, struct error *err)
+{
+	if (!draft->resolver.supplied)
+		return draft_add_metric(draft, LOAD_METRIC, PURPOSE_COLUMN, err);
+	return draft_add_metric(draft, SIMULATED_LOAD_METRIC, PURPOSE_COLUMN, err) &&
+	       draft_add_metric(draft, LOAD_METRIC, PURPOSE_OPERAND, err);
+}
+
 bool draft_compose(struct draft *draft, const char *set, const char *events, struct error *err)
 {
 	draft->schema = schema_create();
 	draft->schema->level = draft->resolver.level;
-	if (!read_set(draft, set, err) || !add_set_events(draft, err) ||
-	    !draft_add_metric(draft, "cpu_percent", PURPOSE_COLUMN, err))
+	if (!read_set(draft, set, err) || !add_set_events(draft, err) || !add_load(draft, err))
 		return false;
 	FOR_EACH (metric, &draft->set->metrics)
 		if (!draft_add_metric(draft, (*metric)->name, PURPOSE_COLUMN, err))

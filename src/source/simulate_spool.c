@@ -7,11 +7,74 @@
 #include <fcntl.h>
 #include <sys/inotify.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 
 struct spool {
 	char *directory;
 	int watch;
+	int sweeper, lifeline; // its pid or -1, and the pipe whose closing it waits for
 };
+
+static void empty_directory(const char *path)
+{
+	DIR *directory = opendir(path);
+
+	if (!directory)
+		return;
+	for (const struct dirent *entry; (entry = readdir(directory));)
+		unlinkat(dirfd(directory), entry->d_name, 0);
+	closedir(directory);
+}
+
+// A process that outlives the command may add a dump at the last moment.
+static void remove_directory(const char *path)
+{
+	for (int attempt = 0; attempt < 8 && rmdir(path) < 0 && errno != ENOENT; attempt++)
+		empty_directory(path);
+}
+
+// Its own session and name keep it clear of a kill that is aimed at pmutop.
+static _Noreturn void sweep_when_closed(int lifeline, const char *path)
+{
+	char byte;
+
+	setsid();
+	prctl(PR_SET_NAME, "dump-sweeper");
+	while (read(lifeline, &byte, 1) < 0 && errno == EINTR)
+		;
+	remove_directory(path);
+	_exit(EXIT_SUCCESS);
+}
+
+// After kill -9, only another process can remove the directory.
+static bool start_sweeper(struct spool *spool, struct error *err)
+{
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC) != 0)
+		return fail(err, errno, "cannot make a pipe");
+
+	AUTO_CLOSE int their_end = ends[0];
+
+	spool->lifeline = ends[1];
+	spool->sweeper = fork();
+	if (spool->sweeper == 0) {
+		close(spool->lifeline);
+		sweep_when_closed(their_end, spool->directory);
+	}
+	return spool->sweeper > 0 || fail(err, errno, "cannot start a process");
+}
+
+static bool start_watch(struct spool *spool, struct error *err)
+{
+	spool->watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+	if (spool->watch >= 0 &&
+	    inotify_add_watch(spool->watch, spool->directory, IN_CLOSE_WRITE) >= 0)
+		return true;
+	fail(err, errno, "cannot watch %s", spool->directory);
+	return error_suggest(err, "raise fs.inotify.max_user_instances and max_user_watches");
+}
 
 struct spool *spool_create(struct error *err)
 {
@@ -28,35 +91,21 @@ struct spool *spool_create(struct error *err)
 
 	struct spool *spool = NEW(struct spool);
 
-	spool->directory = TAKE(directory);
-	spool->watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-	if (spool->watch >= 0 &&
-	    inotify_add_watch(spool->watch, spool->directory, IN_CLOSE_WRITE) >= 0)
+	*spool = (struct spool){ TAKE(directory), -1, -1, -1 };
+	if (start_sweeper(spool, err) && start_watch(spool, err))
 		return spool;
-	fail(err, errno, "cannot watch %s", spool->directory);
-	error_suggest(err, "raise fs.inotify.max_user_instances and max_user_watches");
 	spool_destroy(spool);
 	return NULL;
-}
-
-static void empty_directory(const char *path)
-{
-	DIR *directory = opendir(path);
-
-	if (!directory)
-		return;
-	for (const struct dirent *entry; (entry = readdir(directory));)
-		unlinkat(dirfd(directory), entry->d_name, 0);
-	closedir(directory);
 }
 
 void spool_destroy(struct spool *spool)
 {
 	if (!spool)
 		return;
-	// A process that outlives the command may add a dump at the last moment.
-	for (int attempt = 0; attempt < 8 && rmdir(spool->directory) < 0; attempt++)
-		empty_directory(spool->directory);
+	remove_directory(spool->directory);
+	cleanup_close(&spool->lifeline);
+	if (spool->sweeper > 0)
+		waitpid(spool->sweeper, NULL, 0);
 	cleanup_close(&spool->watch);
 	free(spool->directory);
 	free(spool);

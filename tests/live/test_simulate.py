@@ -148,6 +148,15 @@ def test_dumps_go_as_they_come_and_their_directory_at_the_end(host):
     assert not Path(f"/proc/{row['pid']}").exists()
 
 
+def test_kill_9_leaves_no_dumps_and_no_process(box):
+    (temporary := box.dir / "temporary").mkdir()
+    pmutop = box.stream("--simulate", "--", "spinner", env={"TMPDIR": temporary})
+    pmutop.until(lambda report: report["rows"])
+    assert pmutop.stop(signal.SIGKILL).status == -signal.SIGKILL
+    wait_until(lambda: not list(temporary.iterdir()), "the directory to go")
+    wait_until(lambda: box.run("pgrep", "callgrind|sweeper", status=None).status == 1)
+
+
 def test_a_killed_process_ends_and_the_gap_is_told(box):
     pmutop = box.stream("--simulate", "--", "spinner", asan=True)
     row = pmutop.until(lambda report: report["rows"])["rows"][0]
@@ -185,4 +194,23 @@ def test_the_screen_shows_both_variants_and_switches_set(host):
     terminal.wait_for(lambda t: "not simulated" in t.line_with(" tlb "))
     terminal.send("b", "Enter")
     terminal.wait_for(lambda t: "set branch" in t.text and "sum_by_columns" in t.text)
+    terminal.quit()
+
+
+def test_the_screen_leads_with_what_is_simulated(host):
+    terminal = host.screen("--simulate", "-s", "overview", "-d", 0.2, "--", "spinner")
+    terminal.wait_for(lambda t: "INSN/s▼" in t.text and "three_quarters" in t.text)
+    assert "CPU%" not in terminal.text
+    terminal.send("x")
+    terminal.wait_for("INSN/s is ")
+    terminal.send("Right")
+    terminal.wait_for("missing here: unsupported. The simulator")
+    terminal.send("Esc")
+    terminal.wait_for("HOT FUNCTION")
+    terminal.send("2")
+    terminal.wait_for("no figures by CPU")
+    terminal.send("3")
+    terminal.wait_for("three_quarters")
+    terminal.send("5")
+    terminal.wait_for("A simulation has only the events")
     terminal.quit()

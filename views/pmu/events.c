@@ -205,15 +205,22 @@ static void draw_detail(struct area area, const struct offer *offer)
 	paragraph_draw(&area, STYLE_TEXT, offer->description);
 }
 
+static const char *why_no_list(struct dashboard *dashboard)
+{
+	if (view_is_replay(dashboard))
+		return " A recording has only the events that the Counters view lists.";
+	if (view_is_simulation(dashboard))
+		return " A simulation has only the events that the Counters view lists.";
+	return view_events(dashboard) ? NULL : " Looking for events…";
+}
+
 static void draw(struct view *view, struct area area)
 {
 	struct events *events = (struct events *)view;
+	const char *why = why_no_list(view->dashboard);
 
-	if (view_is_replay(view->dashboard) || !view_events(view->dashboard)) {
-		area_line(&area, STYLE_DIM,
-			  view_is_replay(view->dashboard)
-				  ? " A recording has only the events that the Counters view lists."
-				  : " Looking for events…");
+	if (why) {
+		area_line(&area, STYLE_DIM, "%s", why);
 		return;
 	}
 	refresh(events);

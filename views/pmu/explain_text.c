@@ -21,6 +21,13 @@ static const char *const reason_meanings[REASON_COUNT] = {
 	[REASON_UNSUPPORTED] = "This machine cannot count it; see pmutop --check.",
 };
 
+static const char *meaning_of(const struct schema *schema, enum reason reason)
+{
+	if (schema->simulation && reason == REASON_UNSUPPORTED)
+		return "The simulator models only instructions, caches and branches, and not time.";
+	return reason_meanings[reason];
+}
+
 static const char *operand_text(const struct writer *writer, struct operand operand,
 				char text[VALUE_TEXT_SIZE])
 {
@@ -62,7 +69,7 @@ static void write_value(const struct writer *writer, size_t index)
 	value_format(value, metric->decimals, COUNT_COLUMNS, text);
 	if (value.missing) {
 		fprintf(writer->out, "%s is missing here: %s. %s\n", title, text,
-			reason_meanings[value.missing]);
+			meaning_of(writer->schema, value.missing));
 		return;
 	}
 	fprintf(writer->out, "%s is %s here%s.", title, text,
