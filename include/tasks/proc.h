@@ -13,6 +13,7 @@ enum { PROC_NAME_SIZE = 64 };
 struct proc_stat {
 	char name[PROC_NAME_SIZE];
 	bool runnable, zombie, kernel_thread;
+	bool ignores_children; // so what they use never gets into `reaped`
 	int parent_pid, cpu;
 	unsigned threads;
 	uint64_t start_ns;

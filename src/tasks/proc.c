@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <dirent.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <time.h>
 
@@ -20,6 +21,7 @@ enum {
 	STAT_START_TICKS = 22,
 	STAT_CODE_START = 26,
 	STAT_STACK_START = 28,
+	STAT_IGNORED_SIGNALS = 33,
 	STAT_CPU = 39,
 };
 
@@ -134,6 +136,7 @@ bool proc_parse_stat(const char *text, struct proc_stat *out)
 		.runnable = name_end[2] == 'R',
 		.zombie = name_end[2] == 'Z' || name_end[2] == 'X',
 		.kernel_thread = fields[STAT_FLAGS] & KERNEL_THREAD_FLAG,
+		.ignores_children = fields[STAT_IGNORED_SIGNALS] >> (SIGCHLD - 1) & 1,
 		.parent_pid = (int)fields[STAT_PARENT],
 		.cpu = (int)fields[STAT_CPU],
 		.threads = fields[STAT_THREADS],

@@ -157,6 +157,16 @@ def test_a_commands_faults_agree_with_perf_stat(box, user):
     assert (row["command"], row["exited"]) == ("sh", True)
 
 
+@pytest.mark.parametrize("pmu", [None, "clock"])
+def test_children_that_nobody_waits_for_keep_their_time_and_give_no_false_faults(box, user, pmu):
+    script = "$SIG{CHLD} = 'IGNORE'; for (1..5) { fork or exec 'spinner', 0.1; wait }"
+    report = box.total(*TASK, "-d", 60, "--", "perl", "-e", script, user=user, pmu=pmu)
+    (row,) = report["rows"]
+    assert row["cpu_seconds"] == pytest.approx(0.5, rel=0.2)
+    assert row["faults"] is None and row["missing"]["faults"] == "not-counted"
+    assert any("nothing waited" in notice for notice in report["notices"])
+
+
 def test_a_commands_time_is_exact_and_its_threads_have_rows(box):
     report = box.total(*TASK, "-d", 0.05, "-H", "--", "spinner", 0.2, 3, pmu="clock")
     assert sum(row["cpu_seconds"] for row in report["rows"]) == pytest.approx(0.6, rel=0.1)

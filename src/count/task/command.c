@@ -9,6 +9,8 @@
 
 // Less than this is only the gap between two readings of one task.
 static const uint64_t LEAST_REST_NS = 50000;
+// /proc cuts the times of reaped children to whole ticks.
+static const uint64_t LEAST_LOSS_NS = 30000000;
 
 struct meters {
 	struct meter **items;
@@ -22,6 +24,8 @@ struct command {
 	struct meters meters;
 	uint64_t chosen_ns;	// the time that they have seen
 	struct usage accounted; // what the family had used at first, and what records have said
+	uint64_t lost_ns;	// what records have said of children that nobody waited for
+	bool ignores_children;	// a process of the family was seen to
 	bool switches_owed;	// an earlier interval lacked some
 	// What the inherited events have counted, and what records have said of that.
 	struct reading counted[MAX_COUNTERS], recorded[MAX_COUNTERS];
@@ -162,8 +166,9 @@ bool command_open_events(struct command *command, const struct census *census,
 	if (meter_descriptors(metering))
 		census_visit(census, open_on_process, &opening);
 	close_meters(opening.failed ? &opening.meters : &command->meters);
+	// With no event to count, a refused clock is no failure.
 	if (opening.failed)
-		return false;
+		return metering->plan->schema->counters.count == 0 && metering->cpus.count == 0;
 	command->meters = opening.meters;
 	memset(command->counted, 0, sizeof command->counted);
 	memset(command->recorded, 0, sizeof command->recorded);
@@ -241,6 +246,34 @@ static struct usage find_rest(struct command *command, const struct census *cens
 	return rest;
 }
 
+static void note_ignoring(struct watched_process *process, void *command)
+{
+	((struct command *)command)->ignores_children |= process->ignores_children;
+}
+
+// The kernel drops the figures of a child whose parent ignores SIGCHLD, so only the inherited
+// events know of its time. Theirs includes what a hypervisor stole, so where no such parent was
+// seen, only a wide gap is believed.
+static void record_lost_time(struct command *command, const struct census *census,
+			     const struct round *round)
+{
+	uint64_t known_ns = command->accounted.builtin[BUILTIN_CPU_NS] + command->lost_ns;
+
+	census_visit(census, note_ignoring, command);
+	if (command->chosen_ns <= known_ns + LEAST_LOSS_NS ||
+	    (!command->ignores_children && command->chosen_ns < 2 * known_ns))
+		return;
+
+	struct usage lost = usage_of_time(command->chosen_ns - known_ns);
+
+	command->lost_ns += lost.builtin[BUILTIN_CPU_NS];
+	usage_store(&lost,
+		    snapshot_add_rest(round->snapshot, round->command, "[other tasks]")->counts);
+	snapshot_add_notice(round->snapshot, NOTICE_COUNTING,
+			    "nothing waited for some children, so their faults and switches are "
+			    "not counted; the bpf engine counts them");
+}
+
 static void hand_over_events(struct command *command, struct counts *counts, size_t counters)
 {
 	for (size_t i = 0; i < counters; i++) {
@@ -277,6 +310,7 @@ void command_end_round(struct command *command, const struct census *census,
 		if (!round->inherited)
 			counts_mark_uncounted(record->counts, snapshot->schema, REASON_NOT_COUNTED);
 	}
+	record_lost_time(command, census, round);
 	if (snapshot->records.count && round->inherited)
 		hand_over_events(command,
 				 snapshot->records.items[snapshot->records.count - 1].counts,

@@ -150,7 +150,7 @@ static struct engine *task_open(const struct engine_setup *setup, struct plan *p
 	*self = (struct task_engine){ { &task_engine },
 				      *setup,
 				      usage_find_files(),
-				      { plan, .timed = setup->total && !setup->command_pid } };
+				      { plan, .timed = setup->total || setup->command_pid } };
 	if (!start(self, plan, err)) {
 		task_close(&self->engine);
 		return NULL;

@@ -10,7 +10,7 @@ struct meter;
 struct metering {
 	const struct plan *plan;
 	struct pids cpus; // the chosen ones; empty for all, when they need not be told apart
-	bool timed; // where the plan has no event, a clock still keeps a thread's last moments
+	bool timed; // where the plan has no event, a clock still keeps the time that /proc drops
 };
 
 // How many descriptors a meter takes at most; 0 if there is nothing to count.

@@ -68,6 +68,7 @@ static void note_totals(struct watched_process *process, const struct proc_stat 
 {
 	const struct proc_usage *reaped = &stat->reaped;
 
+	process->ignores_children = stat->ignores_children;
 	process->family = usage_of_process(process->clock_ns, &stat->own);
 	usage_add(&process->family,
 		  usage_of_process(reaped->user_ns + reaped->kernel_ns, reaped).builtin);

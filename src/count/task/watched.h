@@ -23,8 +23,9 @@ struct watched_process {
 	// The rest stays zero until it runs.
 	uint64_t id;
 	struct process *identity;
-	bool followed;		// its threads and `accounted` are up to date
-	bool denied;		// the kernel refused events on this version of it
+	bool followed; // its threads and `accounted` are up to date
+	bool denied;   // the kernel refused events on this version of it
+	bool ignores_children;
 	struct usage accounted; // what it had used at first, and what records have said
 	struct usage family;	// what it and its reaped children have used
 	ARRAY(struct watched_thread) threads; // in order of tid
