@@ -9,6 +9,7 @@
 struct signals {
 	int fd;
 	sigset_t original_mask;
+	bool interrupt_ignored; // at the start, as in a script's background job
 };
 
 // Blocks the signals that end or resize pmutop. With `screen`, those of job control too.

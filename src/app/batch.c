@@ -81,7 +81,8 @@ static bool take(struct batch *batch, struct error *err)
 	return deliver(batch, snapshot, err);
 }
 
-// While a command runs, it decides when the run ends. A second signal to pmutop alone overrules it.
+// While a command runs, it decides when the run ends. A second signal to pmutop alone overrules it,
+// as does one that the command was started to ignore.
 static void read_signals(struct batch *batch)
 {
 	struct command *command = &batch->session->command;
@@ -90,7 +91,8 @@ static void read_signals(struct batch *batch)
 	for (int number; (number = signals_read(&batch->session->signals, &from_keyboard));) {
 		if (!signal_asks_to_stop(number) || (command->pid && from_keyboard))
 			continue;
-		batch->stopping |= !command->pid || batch->asked_to_stop;
+		batch->stopping |= !command->pid || batch->asked_to_stop ||
+				   (number == SIGINT && batch->session->signals.interrupt_ignored);
 		batch->asked_to_stop = true;
 		command_signal(command, number);
 	}

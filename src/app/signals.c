@@ -36,6 +36,7 @@ bool signals_open(struct signals *signals, bool screen, struct error *err)
 		sigaddset(&set, on_screen[i]);
 	if (!is_ignored(SIGHUP)) // as under nohup
 		sigaddset(&set, SIGHUP);
+	signals->interrupt_ignored = is_ignored(SIGINT);
 	sigprocmask(SIG_BLOCK, &set, &signals->original_mask);
 	signals->fd = signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
 	return signals->fd >= 0 || fail(err, errno, "cannot watch for signals");

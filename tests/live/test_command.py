@@ -50,6 +50,14 @@ def test_a_signal_to_pmutop_reaches_the_command(box):
     assert report_of(box)["rows"]
 
 
+def test_sigint_ends_a_background_job_with_its_report(box):
+    pmutop = box.start("pmutop", *REPORT, "--", "sh", "-c", "echo go; exec spinner",
+                       prefix=["env", "--ignore-signal=INT"])
+    assert pmutop.read_line() == "go"
+    assert pmutop.stop(signal.SIGINT).status == 0
+    assert report_of(box)["rows"]
+
+
 def test_iterations_end_a_command_that_would_not(box):
     reports = box.reports("-n", 2, "-d", 0.1, "--", "spinner")
     assert len(reports) == 2 and find_row(reports[1], command="spinner")
