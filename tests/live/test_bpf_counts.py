@@ -160,3 +160,15 @@ def test_a_command_that_is_gone_at_once_has_its_cgroup(box):
     brief, lasting = (box.total("--engine", "bpf", "-d", 0.1, "--", "sleep", seconds)["rows"][0]
                       for seconds in (0, 0.3))
     assert brief["cgroup"] == lasting["cgroup"]
+
+
+def test_a_monitor_rations_its_reads_in_a_storm_of_switches(box):
+    events = ",".join(f"{name}{level}" for name in ("cycles", "instructions", "branches")
+                      for level in ("", ":u", ":k", ":uk"))
+    pingpong = box.start("pingpong")
+    report = started(box, "-e", events, pmu="clock", delay=0.5).until(
+        lambda report: any("part of the time" in notice for notice in report["notices"])
+        and "count" in find_row(report, pid=pingpong.pid)["events"]["cycles"])
+    row = find_row(report, pid=pingpong.pid)
+    assert row["events"]["cycles"]["coverage"] < 0.9
+    assert row["events"]["cycles"]["count"] == approx(row["cpu_seconds"] * 1e9, rel=0.05)

@@ -108,7 +108,7 @@ def test_sampling_on_cycles_finds_the_split(guest, engine):
 @guest_runs("""
     total cheap --engine bpf --by command -e instructions,cycles -- pingpong 5000
 """)
-def test_cheap_reads_are_never_rationed(guest):
+def test_a_total_does_not_ration_cheap_reads(guest):
     row = find_row(guest.report("cheap"), command="pingpong")
     assert row["events"]["instructions"]["coverage"] == 1
 

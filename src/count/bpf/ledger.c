@@ -10,7 +10,7 @@ _Static_assert((int)PROBE_MAX_COUNTERS == (int)MAX_COUNTERS, "every counter need
 
 // A read takes 30 to 350 ns on the metal, and more than this when it traps to a host.
 enum { TRAPPING_READ_NS = 700 };
-// Reads that trap get one part in this many of each CPU's time.
+// Limited reads get one part in this many of each CPU's time.
 enum { READ_BUDGET_PARTS = 50 };
 // Events that stood still for one part in this many of an interval have been through a hotplug.
 enum { FROZEN_PARTS = 8 };
@@ -76,20 +76,21 @@ static void select_cpus(const struct ledger *ledger)
 	}
 }
 
+// A monitor must not slow the machine down. A measurement wants exact counts, unless reads trap.
 static void limit_reads(struct ledger *ledger)
 {
 	int cpu = ledger->counters->cpus.items[0].place.cpu;
-	bool trapping = false;
+	bool measuring = ledger->setup->total || ledger->setup->command_pid, limited = false;
 
 	for (unsigned i = 0; i < ledger->plan->schema->counters.count; i++) {
 		if (!groups_belong_on(ledger->plan, i, cpu))
 			continue;
 		uint64_t ns = probe_time_read(ledger->probe, cpu, i);
 		ledger->round_ns += ns;
-		trapping |=
-			ns >= TRAPPING_READ_NS && ledger->plan->schema->counters.items[i].hardware;
+		limited |= ledger->plan->schema->counters.items[i].hardware &&
+			   (!measuring || ns >= TRAPPING_READ_NS);
 	}
-	for (unsigned i = 0; trapping && i < ledger->probe->shape.cpus; i++)
+	for (unsigned i = 0; limited && i < ledger->probe->shape.cpus; i++)
 		ledger->probe->cpus[i].read_penalty_ns = ledger->round_ns * READ_BUDGET_PARTS;
 }
 
