@@ -1,5 +1,6 @@
 #include "diagnose/check.h"
 
+#include "base/format.h"
 #include "base/text.h"
 #include "count/engine.h"
 #include "diagnose/host.h"
@@ -7,7 +8,6 @@
 #include "trial.h"
 
 #include <limits.h>
-#include <stdarg.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
 
@@ -26,11 +26,8 @@ PRINTF_LIKE(3)
 static void say(const struct check *check, const char *topic, const char *format, ...)
 {
 	char text[ERROR_LINE_SIZE], clean[ERROR_LINE_SIZE];
-	va_list arguments;
 
-	va_start(arguments, format);
-	vsnprintf(text, sizeof text, format, arguments);
-	va_end(arguments);
+	FORMAT_INTO(text, format);
 	fprintf(check->out, "%-19s%s\n", topic, text_clean_into(clean, sizeof clean, text));
 }
 

@@ -3,11 +3,11 @@
 
 #include "kernel/kernel.h"
 
+#include "base/format.h"
 #include "base/text.h"
 #include <errno.h>
 
 #include <ctype.h>
-#include <stdarg.h>
 
 bool name_is_plain(const char *name)
 {
@@ -30,11 +30,7 @@ char *directory_find(const char *directory, const char *name)
 
 enum lookup encoding_refuse(struct encoding *out, enum reason reason, const char *format, ...)
 {
-	va_list arguments;
-
-	va_start(arguments, format);
-	vsnprintf(out->why, sizeof out->why, format, arguments);
-	va_end(arguments);
+	FORMAT_INTO(out->why, format);
 	out->missing = reason;
 	return LOOKUP_FOUND;
 }

@@ -1,6 +1,7 @@
 #include "kernel/kernel.h"
 
 #include "base/files.h"
+#include "base/format.h"
 #include "base/memory.h"
 
 #include <dirent.h>
@@ -8,20 +9,11 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/perf_event.h>
-#include <stdarg.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <time.h>
 
 enum { MAX_KERNEL_FILE_BYTES = 16 << 20 };
-
-#define FORMAT_PATH(path, format)                                                                  \
-	do {                                                                                       \
-		va_list arguments;                                                                 \
-		va_start(arguments, format);                                                       \
-		vsnprintf(path, sizeof(path), format, arguments);                                  \
-		va_end(arguments);                                                                 \
-	} while (0)
 
 int kernel_event_open(const struct perf_event_attr *attr, pid_t pid, int cpu, int group_fd)
 {
@@ -54,7 +46,7 @@ char *kernel_read(const char *path_format, ...)
 	struct error err;
 	size_t size;
 
-	FORMAT_PATH(path, path_format);
+	FORMAT_INTO(path, path_format);
 	char *text = file_read(path, MAX_KERNEL_FILE_BYTES, &size, &err);
 	if (!text)
 		errno = err.errnum ? err.errnum : EINVAL;
@@ -82,7 +74,7 @@ char **kernel_list(const char *path_format, ...)
 	char path[PATH_MAX];
 	AUTO_FREE struct dirent **entries = NULL;
 
-	FORMAT_PATH(path, path_format);
+	FORMAT_INTO(path, path_format);
 	int count = scandir(path, &entries, is_visible, alphasort);
 	if (count < 0)
 		return NULL;
