@@ -4,10 +4,9 @@
 #include "base/text.h"
 #include "count/engine.h"
 #include "diagnose/host.h"
-#include "kernel/kernel.h"
+#include "kernel/values.h"
 #include "trial.h"
 
-#include <limits.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
 
@@ -44,12 +43,9 @@ static void say_no(const struct check *check, const char *topic, struct error wh
 	say_remedy(check, why.remedy);
 }
 
-static long long read_setting(const char *name, long long fallback)
+static long long read_setting(const char *name)
 {
-	AUTO_FREE char *text = kernel_read("/proc/sys/kernel/%s", name);
-	long long value;
-
-	return text && text_to_integer(text, LLONG_MIN, LLONG_MAX, &value) ? value : fallback;
+	return kernel_read_integer(0, "/proc/sys/kernel/%s", name);
 }
 
 static const char *yes_or_no(bool yes)
@@ -105,7 +101,7 @@ static void check_counters(const struct check *check)
 	else
 		say(check, "Counters free",
 		    "none: other programs hold them, or they count nothing");
-	if (read_setting("nmi_watchdog", 0) == 0) {
+	if (read_setting("nmi_watchdog") == 0) {
 		say(check, "NMI watchdog", "off");
 		return;
 	}
@@ -167,7 +163,7 @@ static void check_sets(const struct check *check)
 static void check_kernel_symbols(const struct check *check)
 {
 	static const char topic[] = "Kernel symbols";
-	long long restriction = read_setting("kptr_restrict", 0);
+	long long restriction = read_setting("kptr_restrict");
 
 	if (trial_kernel_addresses()) {
 		say(check, topic, "yes");
@@ -213,11 +209,11 @@ static void check_limits(const struct check *check)
 		say(check, "Sample buffers", "no limit");
 	else
 		say(check, "Sample buffers", "%lld KiB per CPU, and %llu KiB of locked memory",
-		    read_setting("perf_event_mlock_kb", 0),
+		    read_setting("perf_event_mlock_kb"),
 		    (unsigned long long)memory.rlim_cur / 1024);
 	if (check->host.has_perf_events)
 		say(check, "Sample rate", "at most %lld Hz",
-		    read_setting("perf_event_max_sample_rate", 0));
+		    read_setting("perf_event_max_sample_rate"));
 }
 
 static void check_all(const struct check *check, const struct error *planning)

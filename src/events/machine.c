@@ -1,7 +1,7 @@
 #include "machine.h"
 
-#include "base/text.h"
 #include "kernel/kernel.h"
+#include "kernel/values.h"
 
 // The value of the first line "KEY : value", to be freed; NULL if there is none.
 static char *cpuinfo_field(const char *cpuinfo, const char *key)
@@ -50,10 +50,9 @@ static char *cpu_id(const char *cpuinfo)
 
 bool machine_pmu_type(const char *pmu, uint32_t *type)
 {
-	AUTO_FREE char *text = kernel_read(PMU_DIRECTORY "/%s/type", pmu);
-	long long number;
+	long long number = kernel_read_integer(-1, PMU_DIRECTORY "/%s/type", pmu);
 
-	if (!text || !text_to_integer(text, 0, UINT32_MAX, &number))
+	if (number < 0 || number > UINT32_MAX)
 		return false;
 	*type = number;
 	return true;
@@ -103,11 +102,11 @@ static void find_core_pmus(struct machine *machine)
 void machine_identify(struct machine *machine)
 {
 	AUTO_FREE char *cpuinfo = kernel_read_start("/proc/cpuinfo");
-	AUTO_FREE char *smt = kernel_read("/sys/devices/system/cpu/smt/active");
+	bool smt = kernel_read_integer(0, "/sys/devices/system/cpu/smt/active") == 1;
 
 	*machine = (struct machine){ .model = cpuinfo_field(cpuinfo ?: "", "model name"),
 				     .id = cpu_id(cpuinfo ?: ""),
-				     .smt = smt && *smt == '1' };
+				     .smt = smt };
 	find_core_pmus(machine);
 }
 
