@@ -1,5 +1,6 @@
 #include "kernel/kernel.h"
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/format.h"
 #include "base/memory.h"
@@ -11,7 +12,6 @@
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
-#include <time.h>
 
 enum { MAX_KERNEL_FILE_BYTES = 16 << 20 };
 
@@ -89,8 +89,5 @@ char **kernel_list(const char *path_format, ...)
 
 uint64_t kernel_now_ns(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+	return clock_read_ns(CLOCK_MONOTONIC);
 }
