@@ -145,14 +145,12 @@ static int compare_names(const void *a, const void *b)
 static bool refuse_name(const char *name, const struct catalog *themes, struct error *err)
 {
 	AUTO_FREE const char **names = xcalloc(themes->count, sizeof *names);
-	char choices[sizeof err->remedy];
 
 	for (size_t i = 0; i < themes->count; i++)
 		names[i] = themes->items[i].name;
 	qsort(names, themes->count, sizeof *names, compare_names);
 	fail_usage(err, "there is no theme '%.80s'", name);
-	return error_suggest(err, "choose %s, or give a path",
-			     text_join_choices(choices, sizeof choices, names, themes->count));
+	return error_suggest_choices(err, "choose %s, or give a path", names, themes->count);
 }
 
 static ini_entry_handler take_entry;

@@ -12,16 +12,11 @@ void scope_set(struct dashboard *dashboard, const char *user, const char *cgroup
 	dashboard_changed(dashboard);
 }
 
-static bool same_text(const char *a, const char *b)
-{
-	return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
 bool scope_widen(struct dashboard *dashboard)
 {
 	const struct selection *first = dashboard->first_selection;
-	bool narrowed = !same_text(dashboard->user, first->user) ||
-			!same_text(dashboard->cgroup, first->cgroup);
+	bool narrowed = !text_equal(dashboard->user, first->user) ||
+			!text_equal(dashboard->cgroup, first->cgroup);
 
 	if (!narrowed && !dashboard->filter && !dashboard->where)
 		return false;
@@ -46,7 +41,7 @@ static bool apply_filter(void *context, const char *text, struct error *err)
 	AUTO_FREE char *filter = typed(text);
 
 	(void)err;
-	if (same_text(filter, dashboard->filter))
+	if (text_equal(filter, dashboard->filter))
 		return true;
 	if (filter)
 		sheet_rest_on_top(focus_sheet(dashboard));
@@ -92,7 +87,7 @@ static bool apply_user(void *context, const char *text, struct error *err)
 	const char *counted = dashboard->first_selection->user;
 	AUTO_FREE char *user = typed(text);
 
-	if (counted && !same_text(user, counted))
+	if (counted && !text_equal(user, counted))
 		return fail(err, 0, "only the tasks of %s are counted", counted) ||
 		       error_suggest(err, "start pmutop without --user");
 	scope_set(dashboard, user, dashboard->cgroup);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #define MUST_USE __attribute__((warn_unused_result))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
@@ -23,6 +24,10 @@ PRINTF_LIKE(2) bool fail_usage(struct error *err, const char *format, ...);
 // Each amends *err and returns false.
 PRINTF_LIKE(2) bool error_suggest(struct error *err, const char *format, ...);
 PRINTF_LIKE(2) bool error_prefix(struct error *err, const char *format, ...); // "PREFIX: cause"
+
+// Lists the names, as "a, b or c", in place of the one %s in `remedy`. Returns false.
+bool error_suggest_choices(struct error *err, const char *remedy, const char *const names[],
+			   size_t count);
 
 // Writes "cause: strerror; remedy" as one cleaned line, and returns `line`.
 const char *error_line(const struct error *err, char line[ERROR_LINE_SIZE]);

@@ -28,6 +28,8 @@ int text_width(const char *text);
 // The length in bytes of the longest beginning of `text` that fits in `columns`.
 size_t text_fit(const char *text, int columns);
 
+// Either may be NULL, which equals only NULL.
+bool text_equal(const char *a, const char *b);
 // Cuts white space from both ends, in place, and returns the new beginning.
 char *text_trim(char *text);
 // An ASCII letter, a digit or '_'.

@@ -22,7 +22,7 @@ struct listing_line {
 	char *text; // "mov rax, qword ptr [rdi]"
 	char *file; // or NULL, where there is no DWARF
 	unsigned line;
-	char *source; // or NULL; the text of that line
+	char *source; // or NULL; the text of that line, cleaned and trimmed
 };
 
 // A function's instructions in order.

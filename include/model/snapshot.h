@@ -135,7 +135,6 @@ void snapshot_add_notice(struct snapshot *snapshot, enum notice_topic topic, con
 // Roughly the memory that it holds.
 size_t snapshot_bytes(const struct snapshot *snapshot);
 
-size_t counts_size(const struct schema *schema);
 void counts_add(struct counts *sum, const struct counts *more, const struct schema *schema);
 // True if it had CPU time or counted any event.
 bool counts_ran(const struct counts *counts, const struct schema *schema);

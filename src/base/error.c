@@ -30,6 +30,14 @@ bool error_suggest(struct error *err, const char *format, ...)
 	return false;
 }
 
+bool error_suggest_choices(struct error *err, const char *remedy, const char *const names[],
+			   size_t count)
+{
+	char list[sizeof err->remedy];
+
+	return error_suggest(err, remedy, text_join_choices(list, sizeof list, names, count));
+}
+
 bool error_prefix(struct error *err, const char *format, ...)
 {
 	char cause[sizeof err->cause], prefix[sizeof err->cause / 2];

@@ -125,6 +125,11 @@ size_t text_fit(const char *text, int columns)
 	return end - text;
 }
 
+bool text_equal(const char *a, const char *b)
+{
+	return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
 char *text_trim(char *text)
 {
 	char *end = text + strlen(text);

@@ -105,13 +105,6 @@ static bool add_section(struct parser *parser, const struct ini_entry *entry, st
 	return true;
 }
 
-static bool suggest_choices(struct error *err, const char *const names[], size_t count)
-{
-	char list[sizeof err->remedy];
-
-	return error_suggest(err, "use %s", text_join_choices(list, sizeof list, names, count));
-}
-
 static bool begin_section(struct parser *parser, const struct ini_entry *entry, struct error *err)
 {
 	const char *names[COUNT_OF(section_forms)];
@@ -127,7 +120,7 @@ static bool begin_section(struct parser *parser, const struct ini_entry *entry, 
 	}
 	if (!parser->form) {
 		fail_usage(err, "unknown section [%.64s]", entry->section);
-		return suggest_choices(err, names, count);
+		return error_suggest_choices(err, "use %s", names, count);
 	}
 	if (parser->form->place & (IN_METRIC | IN_HINT))
 		return add_section(parser, entry, err);
@@ -210,7 +203,7 @@ static bool add_setting(struct parser *parser, const struct ini_entry *entry, st
 		names[count++] = key_forms[i].name;
 	}
 	fail_usage(err, "unknown key '%.64s' in [%s]", entry->key, entry->section);
-	return suggest_choices(err, names, count);
+	return error_suggest_choices(err, "use %s", names, count);
 }
 
 static bool take_entry(void *context, const struct ini_entry *entry, struct error *err)

@@ -96,13 +96,11 @@ static bool apply_named_event(struct encoder *encoder, const char *name)
 static bool refuse_field(struct encoder *encoder, const char *key)
 {
 	char **fields = kernel_list(PMU_DIRECTORY "/%s/format", encoder->pmu);
-	char list[200];
 
 	fail_usage(encoder->err, "the PMU %s has no field '%s'", encoder->pmu, key);
 	if (fields && *fields)
-		error_suggest(encoder->err, "use %s",
-			      text_join_choices(list, sizeof list, (const char *const *)fields,
-						countargv(fields)));
+		error_suggest_choices(encoder->err, "use %s", (const char *const *)fields,
+				      countargv(fields));
 	freeargv(fields);
 	return false;
 }

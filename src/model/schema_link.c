@@ -50,14 +50,13 @@ static bool resolve(const struct scope *scope, const char *name, struct operand 
 bool schema_refuse_name(const struct schema *schema, const char *name, struct error *err)
 {
 	const char *names[MAX_METRICS];
-	char list[sizeof err->remedy];
 	size_t count = 0;
 
 	FOR_EACH (metric, &schema->metrics)
 		if (!metric->hidden && count < MAX_METRICS)
 			names[count++] = metric->name;
 	fail_usage(err, "set %s has no metric '%.64s'", schema->set, name);
-	return error_suggest(err, "it has %s", text_join_choices(list, sizeof list, names, count));
+	return error_suggest_choices(err, "it has %s", names, count);
 }
 
 static bool link_in(struct expression *expression, const struct scope *scope, struct error *err)

@@ -10,6 +10,11 @@ static void *allocate(struct snapshot *snapshot, size_t size)
 	return arena_allocate(snapshot->arena, size);
 }
 
+static size_t counts_size(const struct schema *schema)
+{
+	return sizeof(struct counts) + schema->counters.count * sizeof(struct reading);
+}
+
 struct snapshot *snapshot_create(const struct schema *schema)
 {
 	struct snapshot *snapshot = NEW(struct snapshot);
@@ -113,11 +118,6 @@ size_t snapshot_bytes(const struct snapshot *snapshot)
 		if (record->process->exited)
 			bytes += sizeof(struct process) + PROCESS_STRING_BYTES;
 	return bytes;
-}
-
-size_t counts_size(const struct schema *schema)
-{
-	return sizeof(struct counts) + schema->counters.count * sizeof(struct reading);
 }
 
 void counts_add(struct counts *sum, const struct counts *more, const struct schema *schema)

@@ -18,8 +18,6 @@ struct function_costs {
 // perf's spelling of a generic event differs from the quantity's name only in its dashes.
 static bool add_sampled(struct sampled *sampled, char *name, struct error *err)
 {
-	char choices[256];
-
 	for (char *dash; (dash = strchr(name, '-'));)
 		*dash = '_';
 
@@ -27,9 +25,7 @@ static bool add_sampled(struct sampled *sampled, char *name, struct error *err)
 
 	if (quantity < 0) {
 		fail_usage(err, "the simulator has no event '%s'", name);
-		return error_suggest(
-			err, "choose from %s",
-			text_join_choices(choices, sizeof choices, quantity_names, QUANTITY_COUNT));
+		return error_suggest_choices(err, "choose from %s", quantity_names, QUANTITY_COUNT);
 	}
 	if (sampled->count == MAX_SAMPLE_EVENTS)
 		return fail_usage(err, "at most %d events can be sampled", MAX_SAMPLE_EVENTS);

@@ -212,10 +212,10 @@ static const struct function *find_sum(struct module *module, uint64_t offset, b
 static const struct listing *list_sum(struct module *module, const struct function *function)
 {
 	static struct listing_line lines[] = {
-		{ 0x100, 2, "xor eax, eax", "/src/sum.c", 3, "\tlong total = 0;" },
-		{ 0x102, 4, "add rax, [rdi]", "/src/sum.c", 5, "\t\ttotal += *p;" },
-		{ 0x106, 4, "add rdi, 8", "/src/sum.c", 4, "\tfor (; p < end; p++)" },
-		{ 0x10a, 2, "adc rax, 0", "/src/sum.c", 5, "\t\ttotal += *p;" },
+		{ 0x100, 2, "xor eax, eax", "/src/sum.c", 3, "long total = 0;" },
+		{ 0x102, 4, "add rax, [rdi]", "/src/sum.c", 5, "total += *p;" },
+		{ 0x106, 4, "add rdi, 8", "/src/sum.c", 4, "for (; p < end; p++)" },
+		{ 0x10a, 2, "adc rax, 0", "/src/sum.c", 5, "total += *p;" },
 	};
 	static const struct listing listing = { { lines, COUNT_OF(lines) }, .address = 0x401100 };
 

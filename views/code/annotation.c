@@ -47,12 +47,9 @@ static void place_cursor(struct annotation *annotation, const struct annotated_l
 static void draw_source(struct area line, const struct listing_line *source, enum style style)
 {
 	AUTO_FREE char *place = xasprintf("%s:%u", lbasename(source->file), source->line);
-	AUTO_FREE char *text = xstrdup(source->source ? source->source : "");
 
-	for (char *tab; (tab = strchr(text, '\t'));)
-		*tab = ' ';
 	area_printf(&line, STYLE_DIM, "  %s  ", place);
-	area_line(&line, style, "%s", text_trim(text));
+	area_line(&line, style, "%s", source->source ? source->source : "");
 }
 
 static bool has_samples(const struct annotated_line *shown)
