@@ -46,6 +46,9 @@ TEST(short_names_keep_the_method)
 		{ "_ZN40_$LT$a..Vec$LT$T$GT$$u20$as$u20$Drop$GT$4drop17h0123456789abcdefE",
 		  "a::Vec::drop" },
 		{ "_RINvNtC3std3mem8align_ofjE", "std::mem::align_of" },
+		{ "_RNvCsaDGx81b_3net12SOCK_DGRAM_x", "net::SOCK_DGRAM_x" },
+		{ "_RINvC1a1fFG0_EuE", "a::f" },
+		{ "_RXC0tB0_", "u16" },
 		{ "_Znonsense", "_Znonsense" },
 	};
 
@@ -75,6 +78,22 @@ TEST(a_name_that_doubles_at_each_step_is_left_mangled)
 
 	AUTO_FREE char *name = demangle_full(whole);
 	assert_string_equal(name, whole);
+}
+
+TEST(a_name_that_would_keep_a_demangler_busy_is_left_mangled)
+{
+	char pack[512] = "_Z1fDp1BI1AIiiE";
+
+	for (const char *step = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"; *step; step++)
+		snprintf(pack + strlen(pack), 16, "S0_IS%c_S%c_E%s", *step, *step,
+			 step[1] ? "" : "E");
+
+	const char *symbols[] = { pack, pack, "_RC1aIC1bFGzzzzzzzzzz_EuE" };
+	for (size_t i = 0; i < COUNT_OF(symbols); i++) {
+		AUTO_FREE char *name = demangle_full(symbols[i]);
+
+		assert_string_equal(name, symbols[i]);
+	}
 }
 
 TEST(generated_names_keep_the_method)

@@ -1,41 +1,13 @@
 #include "profile/demangle.h"
 
 #include "base/memory.h"
+#include "demanglers.h"
 
 #include <ctype.h>
 #include <demangle.h>
-#include <setjmp.h>
 #include <stdbool.h>
 
-enum { MAX_SYMBOL_BYTES = 4096, MAX_DEMANGLED_BYTES = 16384 };
-
-struct output {
-	char text[MAX_DEMANGLED_BYTES];
-	size_t used;
-	jmp_buf full;
-};
-
-// A short symbol can stand for a name of gigabytes, and the demanglers have no other way to stop.
-static void append(const char *part, size_t size, void *context)
-{
-	struct output *output = context;
-
-	if (size >= sizeof output->text - output->used)
-		longjmp(output->full, 1);
-	memcpy(output->text + output->used, part, size);
-	output->used += size;
-}
-
-static bool run_demanglers(const char *symbol, int options, struct output *output)
-{
-	if (setjmp(output->full))
-		return false;
-	output->used = 0;
-	if (rust_demangle_callback(symbol, options, append, output))
-		return true;
-	output->used = 0;
-	return cplus_demangle_v3_callback(symbol, options, append, output);
-}
+enum { MAX_SYMBOL_BYTES = 4096 };
 
 static bool skip(const char **text, const char *prefix)
 {
@@ -151,16 +123,16 @@ static char *demangle(const char *symbol, bool full)
 	const char *suffix = strcmp(symbol + length, "@plt") == 0 ? "@plt" : "";
 	AUTO_FREE char *bare =
 		xstrndup(symbol, MIN(length ? length : strlen(symbol), MAX_SYMBOL_BYTES));
-	struct output output;
 
 	if (!full)
 		cut_clone_marks(bare);
-	if (!run_demanglers(bare, full ? DMGL_PARAMS | DMGL_ANSI : 0, &output))
-		return concat(bare, suffix, NULL);
-	output.text[output.used] = '\0';
 
-	AUTO_FREE char *name = full ? NULL : outline(output.text);
-	return concat(name && *name ? name : output.text, suffix, NULL);
+	AUTO_FREE char *whole = demanglers_run(bare, full ? DMGL_PARAMS | DMGL_ANSI : 0);
+	if (!whole)
+		return concat(bare, suffix, NULL);
+
+	AUTO_FREE char *name = full ? NULL : outline(whole);
+	return concat(name && *name ? name : whole, suffix, NULL);
 }
 
 char *demangle_full(const char *symbol)
