@@ -11,7 +11,7 @@ struct source {
 
 enum source_step {
 	SOURCE_SNAPSHOT,
-	SOURCE_WAIT, // none yet: ask again when the descriptor is readable
+	SOURCE_WAIT, // none yet: ask again when the descriptor is readable, or at once if it is -1
 	SOURCE_END,
 	SOURCE_FAILED,
 };

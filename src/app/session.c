@@ -132,9 +132,10 @@ struct wakeup session_wait(struct session *session, struct pollfd *more, int mor
 
 enum source_step session_take(struct session *session, struct snapshot **out, struct error *err)
 {
-	enum source_step step = session->source->ops->next(session->source, out, err);
+	struct source *source = session->source;
+	enum source_step step = source->ops->next(source, out, err);
 
-	session->starved = step == SOURCE_WAIT;
+	session->starved = step == SOURCE_WAIT && source->ops->descriptor(source) >= 0;
 	session->taken += step == SOURCE_SNAPSHOT;
 	return step;
 }

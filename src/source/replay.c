@@ -92,18 +92,6 @@ static enum lines_step cursor_step(const struct replay *replay, struct cursor *c
 	return LINES_FAILED;
 }
 
-static enum lines_step cursor_read(const struct replay *replay, struct cursor *cursor,
-				   struct snapshot **out, struct error *err)
-{
-	enum lines_step step;
-
-	*out = NULL;
-	do
-		step = cursor_step(replay, cursor, out, err);
-	while (step == LINES_LINE && !*out);
-	return step;
-}
-
 // Passes over intervals until it is at `index` or can go no further, noting the last one's time.
 static enum lines_step cursor_skip(const struct replay *replay, struct cursor *cursor,
 				   uint64_t index, double *time, struct error *err)
@@ -114,7 +102,7 @@ static enum lines_step cursor_skip(const struct replay *replay, struct cursor *c
 	while (step == LINES_LINE && cursor->decoder.position < index) {
 		AUTO(snapshot) struct snapshot *snapshot = NULL;
 
-		step = cursor_read(replay, cursor, &snapshot, err);
+		step = cursor_step(replay, cursor, &snapshot, err);
 		if (snapshot)
 			*time = snapshot->time;
 	}
@@ -135,13 +123,31 @@ static void note_snapshot(struct replay *replay, const struct snapshot *snapshot
 	}
 }
 
+// Gives LINES_LINE with no snapshot after a slice of a large interval, so that keys and signals
+// are seen to while it is read.
+static enum lines_step read_slice(struct replay *replay, struct snapshot **out, struct error *err)
+{
+	enum { SLICE_BYTES = 2 << 20 };
+	const struct decoder *decoder = &replay->cursor.decoder;
+	size_t end = decoder->length + SLICE_BYTES;
+	enum lines_step step;
+
+	*out = NULL;
+	do
+		step = cursor_step(replay, &replay->cursor, out, err);
+	while (step == LINES_LINE && !*out && decoder->length < end);
+	return step;
+}
+
 static enum source_step replay_next(struct source *source, struct snapshot **out, struct error *err)
 {
 	struct replay *replay = replay_of(source);
-	enum lines_step step = cursor_read(replay, &replay->cursor, out, err);
+	enum lines_step step = read_slice(replay, out, err);
 
 	replay->waiting = step == LINES_WAIT;
 	replay->timeline.cut = step == LINES_CUT;
+	if (step == LINES_LINE && !*out)
+		return SOURCE_WAIT;
 	if (step == LINES_LINE) {
 		note_snapshot(replay, *out);
 		return SOURCE_SNAPSHOT;

@@ -173,6 +173,19 @@ def test_a_crafted_file_is_refused_under_a_memory_cap(host, kind):
     assert message in result.stderr
 
 
+def cpu_ticks(process):
+    with open(f"/proc/{process.host_pid}/stat") as stat:
+        return int(stat.read().split()[13])
+
+
+def test_a_signal_is_heeded_in_the_middle_of_a_huge_interval(host):
+    content = packed([*START, INTERVAL, {"type": "end"}, *repeated(PROCESS, 5000000)])
+    replay = host.start("pmutop", "--format", "json", "--replay", host.write("crafted", content))
+    replay.next_report()
+    wait_until(lambda: cpu_ticks(replay) > 10, "the second interval")
+    assert replay.stop().status == 0
+
+
 @pytest.mark.parametrize("form", ["text", "csv"])
 def test_a_report_larger_than_memory_is_printed_as_it_is_made(host, form):
     tasks = [{"type": "task", "process": 2, "id": 100 + tid, "tid": tid, "builtin": [1] * 9}
