@@ -138,10 +138,10 @@ def test_a_wrong_file_gets_one_clear_line(host, content, message):
     assert message in result.stderr and result.stderr.count("\n") == 1
 
 
-def deep_samples():
+def deep_samples(depth=128):
     task = {"type": "task", "process": 2, "builtin": [0] * 9}
     return [*START, INTERVAL, PROCESS, task, MODULE, FUNCTION,
-            *repeated({"type": "sample", "stack": [0] * 128}, 66000)]
+            *repeated({"type": "sample", "stack": [0] * depth}, 66000)]
 
 
 def long_names():
@@ -160,6 +160,12 @@ CRAFTED = {
                  "the limit is 128"),
     "cpus": (lambda: packed([*START, INTERVAL, *repeated({"type": "cpu", "builtin": [0] * 9},
                                                          9000)]), "more than 8192 CPUs"),
+    "notices": (lambda: packed([*START, INTERVAL, *({"type": "notice", "text": str(n)}
+                                                    for n in range(257))]), "256 notices"),
+    "stack": (lambda: packed(deep_samples(129)), '"stack" is wrong'),
+    **{kind: (lambda kind=kind, most=most: packed([*START, *[{"type": kind}] * (most + 1),
+                                                   INTERVAL]), f"the limit is {most}")
+       for kind, most in {"term": 512, "metric": 256, "hint": 64}.items()},
     "samples": (lambda: packed(deep_samples()), "larger than 128 MiB"),
     "names": (lambda: packed(long_names()), "names take more than 128 MiB"),
 }
