@@ -18,7 +18,7 @@ static bool is_kept_after(unsigned files, unsigned intervals, bool mapped)
 {
 	struct error err;
 	struct library *library = library_create(&err);
-	AUTO(module) struct module *held = mapped ? module_share(file_numbered(library, 1)) : NULL;
+	struct module *held = mapped ? module_share(file_numbered(library, 1)) : NULL;
 
 	for (unsigned inode = 1; inode <= files; inode++)
 		string_set(&file_numbered(library, inode)->note, "known");
@@ -31,6 +31,7 @@ static bool is_kept_after(unsigned files, unsigned intervals, bool mapped)
 	assert_true(kept <= 1024);
 
 	bool first_kept = file_numbered(library, 1)->note;
+	module_release(held);
 	library_destroy(library);
 	return first_kept;
 }
