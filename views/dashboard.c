@@ -133,13 +133,33 @@ static bool moves_selection(int key)
 	       key == INPUT_PAGE_DOWN || key == INPUT_WHEEL_UP || key == INPUT_WHEEL_DOWN;
 }
 
+// A q after other keys may be part of a name. The first snapshot may never come, so two are not.
+static void hold(struct dashboard *dashboard, int key)
+{
+	size_t count = dashboard->early.count;
+	bool full = count == COUNT_OF(dashboard->early.keys);
+
+	if (is_quit(key) && (count == 0 || full || is_quit(dashboard->early.keys[count - 1])))
+		dashboard->wishes.quit = true;
+	else if (key != INPUT_CLICK && !full)
+		dashboard->early.keys[dashboard->early.count++] = key;
+}
+
+bool dashboard_take_early_input(struct dashboard *dashboard, struct input *input)
+{
+	if (dashboard->early.taken == dashboard->early.count || !view_snapshot(dashboard, 0))
+		return false;
+	*input = (struct input){ dashboard->early.keys[dashboard->early.taken++] };
+	return true;
+}
+
 void dashboard_input(struct dashboard *dashboard, const struct input *input)
 {
 	free(TAKE(dashboard->message));
 	if (input->key == INPUT_CONTROL('L'))
 		dashboard->wishes.repaint = true;
 	else if (!view_snapshot(dashboard, 0))
-		dashboard->wishes.quit |= is_quit(input->key);
+		hold(dashboard, input->key);
 	else if (!dashboard->typing.prompt.label)
 		dispatch(dashboard, *input);
 	else if (dashboard->typing.prompt.as_you_type && moves_selection(input->key))

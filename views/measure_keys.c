@@ -3,7 +3,6 @@
 #include "state.h"
 
 enum { USUAL_FUNCTION_LINES = 5 };
-static const double least_delay = 0.05, most_delay = 86400;
 
 static void choose_set(void *dashboard)
 {
@@ -64,9 +63,9 @@ static bool apply_delay(void *context, const char *text, struct error *err)
 	struct dashboard *dashboard = context;
 	double delay;
 
-	if (!text_to_number(text, least_delay, most_delay, &delay))
-		return fail(err, 0, "the delay is a number of seconds from %g to %g", least_delay,
-			    most_delay);
+	if (!text_to_number(text, MIN_DELAY, MAX_DELAY, &delay))
+		return fail(err, 0, "the delay is a number of seconds from %g to %g", MIN_DELAY,
+			    MAX_DELAY);
 	dashboard->preferences.delay = delay;
 	return true;
 }

@@ -7,7 +7,8 @@ struct menu {
 	const struct menu_ops *ops;
 	struct menu_items choices;
 	struct list list;
-	bool placed; // on the current choice
+	bool placed;  // on the current choice
+	size_t typed; // how much of the selected name has been typed
 };
 
 void menu_open(struct dashboard *dashboard, const struct menu_ops *ops)
@@ -50,15 +51,20 @@ static void choose(void *view)
 		ops->choose(dashboard, index);
 }
 
-static bool go_to_letter(struct menu *menu, int key)
+// Moves to a name that starts as the selected one does for `typed` letters, and goes on with `key`.
+static bool go_to_letter(struct menu *menu, size_t typed, int key)
 {
-	size_t count = menu->choices.count;
+	const struct menu_item *items = menu->choices.items;
+	size_t count = menu->choices.count, from = menu->list.selected;
 
-	for (size_t step = 1; step <= count; step++) {
-		size_t index = (menu->list.selected + step) % count;
+	for (size_t step = 0; step < count; step++) {
+		size_t index = (from + step + (typed == 0)) % count;
+		const char *name = items[index].name;
 
-		if (menu->choices.items[index].name[0] == key) {
+		if (strncmp(name, items[from].name, typed) == 0 && strlen(name) > typed &&
+		    name[typed] == key) {
 			menu->list.selected = index;
+			menu->typed = typed + 1;
 			return true;
 		}
 	}
@@ -68,9 +74,12 @@ static bool go_to_letter(struct menu *menu, int key)
 static bool take_input(struct view *view, struct input input)
 {
 	struct menu *menu = refreshed(view);
+	size_t typed = menu->typed;
 
+	menu->typed = 0;
 	if (input.key != INPUT_CLICK)
-		return list_input(&menu->list, input) || go_to_letter(menu, input.key);
+		return list_input(&menu->list, input) || go_to_letter(menu, typed, input.key) ||
+		       go_to_letter(menu, 0, input.key);
 	if (list_input(&menu->list, input))
 		choose(menu);
 	else
@@ -84,7 +93,10 @@ static void close_menu(struct view *view)
 }
 
 static const struct binding menu_keys[] = {
-	{ { INPUT_ENTER }, "Choose", "Choose; arrows or a first letter move to a choice", choose },
+	{ { INPUT_ENTER },
+	  "Choose",
+	  "Choose; arrows, or typing its name, move to a choice",
+	  choose },
 	{ { 0 } },
 };
 

@@ -63,6 +63,10 @@ struct dashboard {
 		struct editor editor;
 		char *first_text;
 	} typing;
+	struct {
+		int keys[256];
+		size_t count, taken;
+	} early;
 	char *message;
 	bool message_is_error;
 

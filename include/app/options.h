@@ -6,9 +6,6 @@
 
 enum { DEFAULT_SYMBOLS = 5 };
 
-#define MIN_DELAY 0.01
-#define MAX_DELAY 86400.0
-
 // Strings point into argv, or into `strings`.
 struct options {
 	struct preferences preferences;

@@ -10,6 +10,9 @@ struct canvas;
 struct input;
 struct dashboard;
 
+#define MIN_DELAY 0.01
+#define MAX_DELAY 86400.0
+
 // The choices that `W` saves and the command line overrides. It borrows its strings.
 struct preferences {
 	double delay;
@@ -50,6 +53,9 @@ DEFINE_CLEANUP(dashboard, dashboard_destroy)
 
 void dashboard_add_snapshot(struct dashboard *dashboard, const struct snapshot *snapshot);
 void dashboard_input(struct dashboard *dashboard, const struct input *input);
+// Keys that come before the first snapshot are held. Once there is one, this hands them back in
+// order, to be given again with the wishes of each granted in between.
+bool dashboard_take_early_input(struct dashboard *dashboard, struct input *input);
 void dashboard_draw(struct dashboard *dashboard, struct canvas *canvas);
 struct wishes dashboard_take_wishes(struct dashboard *dashboard);
 

@@ -8,6 +8,22 @@
 // A command that floods its pane is drawn no more often than this.
 enum { OUTPUT_FRAME_MS = 100 };
 
+static void press(struct screen *screen, const struct input *input)
+{
+	screen_grant_wishes(screen);
+	dashboard_input(screen->dashboard, input);
+	screen_grant_wishes(screen);
+	screen_draw_within(screen, 0);
+}
+
+static void press_early_keys(struct screen *screen)
+{
+	struct input input;
+
+	while (!screen->quit && dashboard_take_early_input(screen->dashboard, &input))
+		press(screen, &input);
+}
+
 static void read_keys(struct screen *screen)
 {
 	enum terminal_event event;
@@ -19,10 +35,7 @@ static void read_keys(struct screen *screen)
 			screen->quit = true;
 			return;
 		}
-		screen_grant_wishes(screen);
-		dashboard_input(screen->dashboard, &input);
-		screen_grant_wishes(screen);
-		screen_draw_within(screen, 0);
+		press(screen, &input);
 	}
 }
 
@@ -123,6 +136,7 @@ static bool loop(struct screen *screen, struct error *err)
 			read_command_output(screen);
 		if (wakeup.signalled && !read_signals(screen, err))
 			return false;
+		press_early_keys(screen);
 		if (fds[0].revents)
 			read_keys(screen);
 	}

@@ -42,6 +42,28 @@ def test_sort_filter_attach_set_switch_and_quit(box, engine):
     terminal.quit()
 
 
+def test_keys_typed_ahead_take_effect(box):
+    spinner, faulter = box.start("spinner", 0), box.start("faulter", 0)
+    terminal = box.screen(pmu="clock")
+    terminal.send("e", "software", "Enter", "/", "spin", "Enter")
+    terminal.wait_for(lambda t: "set software" in t.lines[0] and row_of(t, spinner.pid))
+    assert "filter spin" in terminal.text and not row_of(terminal, faulter.pid)
+    terminal.quit()
+
+
+def test_a_selected_thread_stays_while_its_siblings_run(box, engine):
+    spinner = box.start("python3", "-c", "import threading; threading.Thread(target=lambda: "
+                        "any(iter(int, 1))).start()")
+    terminal = box.screen("-d", 0.1, "--engine", engine, "-H", "--filter", "python", "--sort", "pid")
+    terminal.wait_for(lambda t: row_of(t, spinner.pid)[2:3] == ["0.0"] and " in python" in t.text)
+    terminal.send("Down", "Up", "Esc")
+    terminal.wait_gone("filter python")
+    faulter = box.start("faulter", 0)
+    terminal.wait_for(lambda t: row_of(t, faulter.pid))
+    assert row_of(terminal, spinner.pid)
+    terminal.quit()
+
+
 @pytest.mark.exact
 def test_known_ratios_are_on_the_screen(box, engine):
     known = box.start("known", 100, 250, 40, 10, 50, 2)

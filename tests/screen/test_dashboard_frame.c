@@ -18,8 +18,33 @@ TEST(before_the_first_snapshot_it_says_so_and_can_quit)
 
 	assert_contains(screen_lines(screen, 0, 1), "pmutop");
 	assert_contains(screen_text(screen), "Counting…");
-	assert_false(wishes_after(screen, "\ne/").quit);
 	assert_true(wishes_after(screen, "q").quit);
+	assert_false(wishes_after(screen, "\ne/q").quit);
+	assert_true(wishes_after(screen, "q").quit);
+}
+
+TEST(keys_that_come_before_the_first_snapshot_wait_for_it)
+{
+	AUTO(screen) struct screen *screen = screen_create(80, 24, NULL);
+	struct input input;
+
+	assert_false(wishes_after(screen, "/sql\n").quit);
+	assert_false(dashboard_take_early_input(screen->dashboard, &input));
+	server_run(screen, 0, 1);
+	while (dashboard_take_early_input(screen->dashboard, &input))
+		screen_press(screen, input.key);
+	assert_contains(screen_text(screen), "filter sql");
+}
+
+TEST(a_choice_in_a_menu_can_be_typed_whole)
+{
+	AUTO(screen) struct screen *screen = server_screen(80, 24, NULL);
+
+	assert_int_equal(wishes_after(screen, "gcgroup\n").preferences.by, BY_CGROUP);
+	assert_int_equal(wishes_after(screen, "gcommand\n").preferences.by, BY_COMMAND);
+	assert_int_equal(wishes_after(screen, "gprocess\n").preferences.by, BY_PROCESS);
+	assert_int_equal(wishes_after(screen, "gcc\n").preferences.by, BY_CGROUP);
+	assert_int_equal(wishes_after(screen, "gut\n").preferences.by, BY_THREAD);
 }
 
 TEST(the_header_tells_of_gaps_costs_and_notices)
@@ -165,6 +190,7 @@ TEST(settings_reach_the_main_loop)
 	assert_true(wishes.preferences.reverse && wishes.preferences.tree);
 	assert_true(wishes.save && wishes.toggle_recording && wishes.repaint);
 	assert_false(dashboard_take_wishes(screen->dashboard).save);
+	assert_near(wishes_after(screen, "d0.01\n").preferences.delay, 0.01, 0);
 }
 
 TEST(the_help_has_every_key_uncut_at_80_columns)
