@@ -182,7 +182,7 @@ static void add_findings(struct columns *columns, const struct sheet *sheet)
 					      : long_names ? 48
 							   : 32 });
 	if (table->snapshot->sampling.event_count > 0)
-		add(columns, (struct column){ COLUMN_FUNCTION, "HOT FUNCTION", NULL, false,
+		add(columns, (struct column){ COLUMN_FUNCTION, "HOT FUNCTION", "function", false,
 					      PRIORITY_FUNCTION, 17, 400 });
 }
 

@@ -49,6 +49,7 @@ static void build_baseline(struct sheet *sheet, const struct snapshot *baseline,
 
 	query.sort = query.where = NULL;
 	query.keep = NULL;
+	query.keep_row = 0;
 	query.idle = true;
 	sheet->base = table_build(baseline, &query, &err);
 	sheet->idle_base = table_build(
@@ -81,10 +82,24 @@ static void find_selection(struct sheet *sheet)
 		sheet_rest_on_top(sheet);
 }
 
+static struct recent recent_of(const struct feed *feed,
+			       const struct snapshot *snapshots[RECENT_SNAPSHOTS])
+{
+	double seconds = 0;
+	size_t count = 0;
+
+	while (count < RECENT_SNAPSHOTS && seconds < recent_seconds && feed_at(feed, count)) {
+		snapshots[count] = feed_at(feed, count);
+		seconds += snapshots[count++]->interval_ns / 1e9;
+	}
+	return (struct recent){ snapshots, count, pow(0.5, seconds / count / half_life_seconds) };
+}
+
 void sheet_update(struct sheet *sheet, struct dashboard *dashboard, const struct snapshot *snapshot,
 		  struct query query)
 {
 	const struct feed *feed = &dashboard->feed;
+	const struct snapshot *snapshots[RECENT_SNAPSHOTS];
 
 	if (sheet->version == dashboard->version)
 		return;
@@ -97,8 +112,11 @@ void sheet_update(struct sheet *sheet, struct dashboard *dashboard, const struct
 		query.sort = query.sort ? query.sort : sheet->order->sort;
 		query.reverse = sheet->order->reverse;
 	}
+	snapshots[0] = snapshot ? feed_total(feed, sheet->total) : NULL;
+	query.recent = snapshot ? (struct recent){ snapshots, 1, 1 } : recent_of(feed, snapshots);
 	if (!query.keep)
 		query.keep = sheet->selected_process;
+	query.keep_row = sheet->following ? sheet->selected_id : 0;
 	drop_tables(sheet);
 	sheet->table = build_what_fits(snapshot ? snapshot : feed_at(feed, 0), &query);
 	sheet->sorted = sheet->order && sheet->order->sort && query.sort;
@@ -120,6 +138,9 @@ static bool has_vanished(struct sheet *sheet, const struct process *process)
 
 void sheet_follow(struct sheet *sheet, const struct snapshot *snapshot)
 {
+	if (!sheet->table || sheet->table->by != BY_PROCESS)
+		return;
+
 	AUTO(process) struct process *kept = TAKE(sheet->selected_process);
 
 	if (!kept || kept->exited)
@@ -137,17 +158,10 @@ void sheet_follow(struct sheet *sheet, const struct snapshot *snapshot)
 
 static struct window *recent_window(const struct sheet *sheet)
 {
-	const struct feed *feed = &sheet->dashboard->feed;
 	const struct snapshot *snapshots[RECENT_SNAPSHOTS];
-	double seconds = 0;
-	size_t count = 0;
+	struct recent recent = recent_of(&sheet->dashboard->feed, snapshots);
 
-	while (count < RECENT_SNAPSHOTS && seconds < recent_seconds && feed_at(feed, count)) {
-		snapshots[count] = feed_at(feed, count);
-		seconds += snapshots[count++]->interval_ns / 1e9;
-	}
-	return window_create(sheet->table, snapshots, count,
-			     pow(0.5, seconds / count / half_life_seconds), false);
+	return window_create(sheet->table, snapshots, recent.count, recent.decay, false);
 }
 
 const struct window *sheet_window(struct sheet *sheet, enum span span)
@@ -189,8 +203,9 @@ const struct row *sheet_selected(const struct sheet *sheet)
 void sheet_select(struct sheet *sheet, size_t index)
 {
 	const struct row *row = sheet->table->rows.items[index];
-	bool is_process = sheet->table->by == BY_PROCESS && !row->folded;
-	struct process *process = is_process ? process_share(row->process) : NULL;
+	enum grouping by = sheet->table->by;
+	bool kept = by <= BY_CGROUP && by != BY_THREAD && !row->folded;
+	struct process *process = kept ? process_share(row->process) : NULL;
 
 	process_release(sheet->selected_process);
 	sheet->selected_process = process;

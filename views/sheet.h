@@ -27,7 +27,7 @@ struct sheet {
 	// Until the user moves it, the selection rests on the top row; then it follows this one.
 	bool following;
 	uint64_t selected_id;
-	struct process *selected_process; // or NULL
+	struct process *selected_process; // or NULL; for a group, one that was in it
 	unsigned misses;		  // intervals in a row that should have had it
 	struct columns columns;
 };

@@ -54,12 +54,14 @@ static bool copy_interest(struct request *to, const struct request *from)
 {
 	bool differs = to->idle != from->idle || to->threads != from->threads ||
 		       to->attached_pid != from->attached_pid ||
-		       to->selected_pid != from->selected_pid;
+		       to->selected_pid != from->selected_pid ||
+		       to->thread_selected != from->thread_selected;
 
 	to->idle = from->idle;
 	to->threads = from->threads;
 	to->attached_pid = from->attached_pid;
 	to->selected_pid = from->selected_pid;
+	to->thread_selected = from->thread_selected;
 	return differs;
 }
 
@@ -73,6 +75,8 @@ static struct request interest_of(struct dashboard *dashboard)
 		.threads = dashboard->preferences.by == BY_THREAD,
 		.attached_pid = dashboard->attached_pid,
 		.selected_pid = selected && !selected->exited ? selected->pid : 0,
+		.thread_selected = selected && dashboard->preferences.by == BY_THREAD &&
+				   focus_sheet(dashboard)->following,
 	};
 }
 

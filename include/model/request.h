@@ -8,10 +8,11 @@ struct request {
 	const char *set;    // a name or a file; NULL for the default, or for `events` alone
 	const char *events; // or NULL; a list as given to -e, shown after the set's own columns
 	enum level level;
-	bool idle;	  // list every process, even if it did not run
-	bool threads;	  // rows are threads: with `idle`, list every thread
-	int attached_pid; // or 0; list all its threads, and count and sample it first
-	int selected_pid; // or 0; list it even if idle, and sample it even if it is not busy
+	bool idle;	      // list every process, even if it did not run
+	bool threads;	      // rows are threads: with `idle`, list every thread
+	int attached_pid;     // or 0; list all its threads, and count and sample it first
+	int selected_pid;     // or 0; list it even if idle, and sample it even if it is not busy
+	bool thread_selected; // list all threads of `selected_pid`
 	bool sample;
 	const char *sample_events; // a list; NULL for the clock
 	unsigned frequency;	   // 0 for the default

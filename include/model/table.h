@@ -24,15 +24,25 @@ static inline bool grouping_is_by_place(enum grouping by)
 	return by >= BY_CPU && by <= BY_NODE;
 }
 
+// Intervals whose samples speak for a row: the newest first, each counting `decay` times as much as
+// the one before it.
+struct recent {
+	const struct snapshot *const *snapshots;
+	size_t count;
+	double decay;
+};
+
 // All zeros lists the processes that ran, busiest first. It borrows what it points to.
 struct query {
 	enum grouping by;
 	const struct selection *selection; // or NULL
 	uint64_t only_process;		   // an id, or 0
-	// A metric or term (largest first), or "pid", "user", "command" or "hint" (ascending).
-	// NULL is CPU time, or the number for CPUs.
+	// A metric or term (largest first), or "pid", "user", "command", "hint" or "function"
+	// (ascending). NULL is CPU time, or the number for CPUs.
 	const char *sort;
 	bool reverse;
+	// For "function". With none it takes the snapshot's own samples, and waits for their names.
+	struct recent recent;
 	const char *filter; // or NULL; part of a name in any letter case, or a whole pid
 	const char *where;  // or NULL; a formula that a row must satisfy
 	bool command_lines; // the filter looks at these too
@@ -42,6 +52,9 @@ struct query {
 	bool totals;	    // metrics with a total_title give the count, not the rate
 	// A process to list even if the snapshot has no record of it, so that a selection stays.
 	const struct process *keep;
+	// Likewise a row of any grouping, or 0. A thread needs a record; a group, one of its
+	// processes as `keep`.
+	uint64_t keep_row;
 };
 
 struct row {

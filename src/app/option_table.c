@@ -132,7 +132,7 @@ const struct option_row option_rows[] = {
 	  CHOICE(preferences.by, grouping_names), .heading = "Rows" },
 	{ "threads", 'H', NULL, "the same as --by thread",
 	  AS(read_threads, preferences.by) },
-	{ "sort", 0, "METRIC", "largest first; or pid, user, command or hint",
+	{ "sort", 0, "METRIC", "largest first; or pid, user, command, hint or function",
 	  AS(read_text, preferences.sort) },
 	{ "reverse", 0, NULL, "reverse the order",
 	  AS(read_flag, preferences.reverse) },

@@ -38,6 +38,7 @@ static struct table_state *state_create(const struct query *query)
 			       copy_ranges(arena, &selection->cpus) },
 		.filter = copy_text(arena, query->filter),
 		.only_process = query->only_process,
+		.keep_row = query->keep_row,
 		.command_lines = query->command_lines,
 		.fold_exited = query->fold_exited,
 		.tree = query->tree && query->by == BY_PROCESS,
@@ -92,6 +93,12 @@ static bool choose_rows(struct table *table, const struct query *query, struct e
 	return true;
 }
 
+void table_number_rows(struct table *table)
+{
+	for (size_t i = 0; i < table->rows.count; i++)
+		entry_of(table->rows.items[i])->index = i;
+}
+
 struct table *table_build(const struct snapshot *snapshot, const struct query *query,
 			  struct error *err)
 {
@@ -107,8 +114,7 @@ struct table *table_build(const struct snapshot *snapshot, const struct query *q
 		return NULL;
 	if (table->state->tree)
 		tree_arrange(table);
-	for (size_t i = 0; i < table->rows.count; i++)
-		entry_of(table->rows.items[i])->index = i;
+	table_number_rows(table);
 	return TAKE(table);
 }
 

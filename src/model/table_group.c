@@ -109,7 +109,8 @@ static void describe(const struct table *table, struct entry *entry, const struc
 	row->exited = table->by != BY_SYSTEM;
 	if (table->by <= BY_THREAD)
 		row->number = thread && record->tid ? record->tid : process->pid;
-	entry->pinned |= state->only_process || (state->keep && state->keep->id == process->id) ||
+	entry->pinned |= state->only_process || state->keep_row == row->id ||
+			 (state->keep && state->keep->id == process->id) ||
 			 ranges_contain(&state->selection.pids, process->pid);
 }
 
@@ -180,12 +181,23 @@ struct entry *table_process_entry(struct table *table, const struct process *pro
 	return entry_with_id(table, row_id(table, &bare));
 }
 
+// A group in which nothing ran is listed empty: its process only lends it the name.
 static void keep_process(struct table *table)
 {
-	struct record bare = { .process = table->state->keep };
+	const struct table_state *state = table->state;
+	struct record bare = { .process = state->keep };
 
-	if (bare.process && table->by == BY_PROCESS && is_wanted(table, &bare))
+	if (!bare.process || table->by == BY_THREAD || !is_wanted(table, &bare))
+		return;
+	if (table->by == BY_PROCESS) {
 		table_process_entry(table, bare.process);
+	} else if (state->keep_row == row_id(table, &bare) &&
+		   !map_find(state->entries, &state->keep_row)) {
+		struct entry *entry = entry_with_id(table, state->keep_row);
+
+		describe(table, entry, &bare);
+		entry->row.exited = false;
+	}
 }
 
 static void group_tasks(struct table *table)

@@ -1,6 +1,7 @@
 #include "table_state.h"
 
 #include "base/text.h"
+#include "model/profile.h"
 
 static void key_by_number(const struct table *table, struct entry *entry)
 {
@@ -78,10 +79,42 @@ static bool find_operand(const struct schema *schema, const char *name, struct o
 	return fact >= 0;
 }
 
-static bool set_keys(struct table *table, const char *name, struct error *err)
+static void key_by_function(const struct window *window, struct entry *entry)
 {
+	const struct row *row = &entry->row;
+	AUTO(profile)
+	struct profile *profile = profile_build(window, &(struct profile_query){ row });
+	const struct function *hottest =
+		profile->entries.count > 0 ? profile->entries.items[0].function : NULL;
+
+	entry->key.text = hottest ? hottest->name : "";
+	entry->key.missing = !hottest || (row->process && process_is_standin(row->process));
+}
+
+static void set_function_keys(struct table *table, struct recent recent)
+{
+	const struct snapshot *own = table->snapshot;
+
+	table_number_rows(table);
+
+	AUTO(window)
+	struct window *window = recent.count ? window_create(table, recent.snapshots, recent.count,
+							     recent.decay, false)
+					     : window_create(table, &own, 1, 1, true);
+
+	FOR_EACH (row, &table->rows)
+		key_by_function(window, entry_of(*row));
+}
+
+static bool set_keys(struct table *table, const struct query *query, struct error *err)
+{
+	const char *name = query->sort ? query->sort : "";
 	struct operand operand;
 
+	if (strcasecmp(name, "function") == 0) {
+		set_function_keys(table, query->recent);
+		return true;
+	}
 	for (size_t i = 0; i < COUNT_OF(named_keys); i++) {
 		if (strcasecmp(named_keys[i].name, name) != 0)
 			continue;
@@ -129,7 +162,7 @@ static uint64_t load_of(const struct schema *schema, const struct tally *tally)
 
 bool table_sort(struct table *table, const struct query *query, struct error *err)
 {
-	if (!set_keys(table, query->sort ? query->sort : "", err))
+	if (!set_keys(table, query, err))
 		return false;
 	FOR_EACH (row, &table->rows)
 		entry_of(*row)->key.load = load_of(table->snapshot->schema, (*row)->tally);

@@ -32,7 +32,7 @@ struct table_state {
 	// The parts of the query that place a record; the strings are the table's own.
 	struct selection selection;
 	char *filter;
-	uint64_t only_process;
+	uint64_t only_process, keep_row;
 	bool command_lines, fold_exited, tree, totals;
 };
 
@@ -51,6 +51,8 @@ void tree_link(struct table *table);
 // Puts the sorted rows, whose ancestors must be among them, under their parents.
 void tree_arrange(struct table *table);
 
+// Gives each listed row its index, in the present order.
+void table_number_rows(struct table *table);
 MUST_USE bool table_sort(struct table *table, const struct query *query, struct error *err);
 
 struct value row_evaluate(const struct table *table, const struct row *row,

@@ -212,7 +212,8 @@ void idle_add_records(struct idle *idle, const struct request *request, const st
 
 	idle->request = request;
 	idle->snapshot = snapshot;
-	if (request->idle || request->attached_pid || family || command_pid)
+	if (request->idle || request->attached_pid || request->thread_selected || family ||
+	    command_pid)
 		note_records(idle);
 	add_pid(idle, request->attached_pid);
 	add_pid(idle, command_pid);
@@ -220,7 +221,7 @@ void idle_add_records(struct idle *idle, const struct request *request, const st
 		family_visit_named(family, add_process, idle);
 	if (request->idle && !command_pid && (!family || idle->setup->selection->children))
 		add_all(idle);
-	if (!has_record(snapshot, request->selected_pid))
+	if (request->thread_selected || !has_record(snapshot, request->selected_pid))
 		add_pid(idle, request->selected_pid);
 	map_retain(idle->rosters, keep_if_used, NULL);
 	map_clear(idle->processes);

@@ -145,6 +145,34 @@ TEST(a_selected_process_stays_while_idle_and_goes_once_it_has_exited)
 	assert_lacks(screen_text(screen), "node");
 }
 
+TEST(a_selected_group_stays_while_idle)
+{
+	AUTO(screen) struct screen *screen = server_screen(100, 24, NULL);
+
+	screen_type(screen, "gcommand\n");
+	screen_press(screen, INPUT_DOWN);
+	for (int i = 0; i < 5; i++)
+		show_only(screen, 1, "init", false);
+	assert_contains(screen_selected_line(screen), "node");
+	assert_contains(screen_selected_line(screen), "0.0");
+	screen_press(screen, INPUT_UP);
+	show_only(screen, 1, "init", false);
+	assert_lacks(screen_text(screen), "node");
+}
+
+TEST(rows_sort_by_their_hot_function)
+{
+	AUTO(screen) struct screen *screen = server_screen(100, 24, NULL);
+
+	screen_click(screen, "HOT FUNCTION");
+	assert_contains(screen_lines(screen, TITLES, 1), "HOT FUNCTION▲");
+	assert_contains(screen_lines(screen, TITLES + 1, 1), "ggc_alloc");
+	assert_contains(screen_lines(screen, TITLES + 2, 1), "hash_search");
+	assert_contains(screen_lines(screen, TITLES + 3, 1), "parseHeaders");
+	screen_type(screen, "RT");
+	assert_contains(screen_lines(screen, TITLES + 1, 1), "parseHeaders");
+}
+
 TEST(the_filter_acts_as_it_is_typed_and_finds_idle_processes)
 {
 	AUTO(screen) struct screen *screen = server_screen(80, 24, NULL);
