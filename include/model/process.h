@@ -15,6 +15,7 @@ enum process_kind {
 	PROCESS_OUTSIDE,     // tasks outside our pid namespace
 	PROCESS_OVERFLOW,    // tasks that found the map full
 	PROCESS_UNACCOUNTED, // what the CPUs did beyond the tasks that were counted
+	PROCESS_CHILDREN, // those of its parent that were too brief to be seen; its id is its own
 	PROCESS_KIND_COUNT
 };
 

@@ -163,7 +163,8 @@ struct value row_coverage(const struct table *table, const struct row *row)
 
 const struct hint *row_hint(const struct table *table, const struct row *row)
 {
-	if (table->by <= BY_CGROUP && row->process && process_is_standin(row->process))
+	if (table->by <= BY_CGROUP && row->process && process_is_standin(row->process) &&
+	    row->process->kind != PROCESS_CHILDREN)
 		return NULL;
 	FOR_EACH (hint, &table->snapshot->schema->hints)
 		if (value_is_true(row_evaluate(table, row, &hint->condition)))

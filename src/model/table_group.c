@@ -41,7 +41,7 @@ static const char *name_in(enum grouping by, const struct process *process)
 
 	if (by == BY_SYSTEM)
 		return "system";
-	if ((by != BY_USER && by != BY_CGROUP) || process_is_standin(process))
+	if ((by != BY_USER && by != BY_CGROUP) || (process_is_standin(process) && !process->parent))
 		return process->command;
 	return *name ? name : "[unknown]";
 }
@@ -164,6 +164,9 @@ static void add_record(struct table *table, struct map *seen, const struct recor
 	row->tasks += threads;
 	row->exits += record->exited || record->process->exited ? threads : 0;
 	tally_add(row->tally, record->counts, table->snapshot->schema);
+	// What could not be had of a task is in the rest of the machine's.
+	if (record->process->kind == PROCESS_UNACCOUNTED)
+		row->tally->complete |= ~record->counts->absent;
 	if (table->by == BY_THREAD && !row->folded)
 		tally_note_elsewhere(row->tally, record->counts, table->snapshot->schema);
 }

@@ -85,13 +85,21 @@ static bool is_nearly_all(uint64_t part_ns, const struct tally *tally)
 	return part_ns > 0 && (double)part_ns > 0.9 * (double)tally->builtin[BUILTIN_CPU_NS];
 }
 
+// User and kernel time are sampled at ticks, which a brief run may fall between.
+static bool missed_every_tick(const struct tally *tally, enum builtin builtin)
+{
+	return (builtin == BUILTIN_USER_NS || builtin == BUILTIN_KERNEL_NS) &&
+	       tally->builtin[BUILTIN_CPU_NS] > 0 &&
+	       tally->builtin[BUILTIN_USER_NS] + tally->builtin[BUILTIN_KERNEL_NS] == 0;
+}
+
 struct value tally_builtin(const struct tally *tally, enum builtin builtin)
 {
-	uint64_t absent_ns = tally->absent_ns[builtin];
+	uint64_t absent_ns = tally->complete & 1U << builtin ? 0 : tally->absent_ns[builtin];
 	bool supplied =
 		tally->present & 1U << builtin || !(tally->present || tally->builtins_missing);
 
-	if (!supplied || is_nearly_all(absent_ns, tally))
+	if (!supplied || missed_every_tick(tally, builtin) || is_nearly_all(absent_ns, tally))
 		return value_missing(MAX(tally->builtins_missing, REASON_NOT_COUNTED));
 
 	struct value value = value_of((double)tally->builtin[builtin]);

@@ -13,6 +13,7 @@ struct tally {
 	uint64_t builtin[BUILTIN_COUNT];
 	uint64_t absent_ns[BUILTIN_COUNT]; // CPU time for which the quantity could not be had
 	uint32_t present;		   // a bit for each quantity that something supplied
+	uint32_t complete;		   // and for each of which it has the whole machine's
 	uint64_t uncounted_ns;		   // CPU time of tasks that had no events
 	uint64_t elsewhere_ns;		   // CPU time whose events are in another row
 	enum reason builtins_missing, events_missing;

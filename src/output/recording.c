@@ -38,7 +38,7 @@ const char *const line_type_names[LINE_TYPE_COUNT] = {
 };
 
 static const char *const process_kinds[PROCESS_KIND_COUNT] = {
-	"user", "kernel", "idle", "outside", "overflow", "unaccounted",
+	"user", "kernel", "idle", "outside", "overflow", "unaccounted", "children",
 };
 static const char *const notice_topics[NOTICE_TOPIC_COUNT] = { "counting", "sampling" };
 

@@ -117,6 +117,7 @@ void census_start(struct census *census, const struct round *round)
 	const struct engine_setup *setup = round->setup;
 
 	census->processes = map_create(MAP_WORD, watched_free);
+	census->children = children_create();
 	census->probed_pid = census->newest_pid = read_newest_pid();
 	if (setup->command_pid) {
 		watched_follow(admit(census, setup->command_pid), round, SIZE_MAX, false);
@@ -130,16 +131,25 @@ void census_start(struct census *census, const struct round *round)
 	follow_likely(census, round);
 }
 
-static bool refresh_process(void *process, void *round)
+struct refresh {
+	struct children *children;
+	const struct round *round;
+};
+
+static bool refresh_process(void *process, void *context)
 {
-	return watched_refresh(process, round);
+	const struct refresh *refresh = context;
+
+	return children_watch(refresh->children, process, refresh->round);
 }
 
 void census_refresh(struct census *census, const struct round *round)
 {
 	if (!is_closed(round->setup))
 		admit_new(census);
-	map_retain(census->processes, refresh_process, (void *)round);
+	children_begin_round(census->children);
+	map_retain(census->processes, refresh_process,
+		   &(struct refresh){ census->children, round });
 }
 
 struct visit {

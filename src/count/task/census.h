@@ -2,12 +2,13 @@
 #pragma once
 
 #include "base/map.h"
-#include "watched.h"
+#include "children.h"
 
 struct census {
 	struct map *processes; // of struct watched_process
-	int newest_pid;	       // the last that the kernel had given out at the last update
-	int probed_pid;	       // likewise, at the update before
+	struct children *children;
+	int newest_pid; // the last that the kernel had given out at the last update
+	int probed_pid; // likewise, at the update before
 	unsigned updates;
 };
 

@@ -61,7 +61,7 @@ static void discard_interval(struct task_engine *self)
 
 	discarded->partial = true;
 	refresh_tasks(self, discarded);
-	machine_collect(self->machine, NULL, discarded);
+	machine_collect(self->machine, NULL, self->census.children, discarded);
 }
 
 static void ration_now(struct task_engine *self)
@@ -90,6 +90,7 @@ static void task_close(struct engine *engine)
 
 	command_destroy(self->command);
 	map_destroy(self->census.processes);
+	children_destroy(self->census.children);
 	machine_close(self->machine);
 	watchdog_destroy(self->watchdog);
 	free(self->metering.cpus.items);
@@ -235,7 +236,7 @@ static bool task_collect(struct engine *engine, const struct request *request,
 	snapshot->per_cpu = self->setup.per_cpu;
 	snprintf(snapshot->scope, sizeof snapshot->scope, "%s tasks",
 		 machine_is_denied(self->machine) ? "own" : "all");
-	machine_collect(self->machine, self->watchdog, snapshot);
+	machine_collect(self->machine, self->watchdog, self->census.children, snapshot);
 	if (watchdog_review(self->watchdog, snapshot))
 		reopen_events(self);
 	choose_threads(self, request, &round);

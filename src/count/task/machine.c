@@ -31,6 +31,7 @@ struct machine {
 	struct cpu_counters *counters;
 	enum reason events_missing;
 	struct map *ticks;
+	struct usage total_counts, recent_counts; // faults and switches on all CPUs together
 	struct process *unaccounted;
 	// The CPUs' times are sampled and the tasks' are exact, so the tasks can get ahead.
 	uint64_t tasks_ahead_ns;
@@ -64,11 +65,39 @@ static void read_cpu_line(struct machine *machine, char *text)
 	cpu->total = now;
 }
 
+static void take_count(struct usage *usage, enum builtin builtin, const char *text, const char *key)
+{
+	const char *line = text ? strstr(text, key) : NULL;
+
+	if (!line)
+		return;
+	usage->builtin[builtin] = strtoull(line + strlen(key), NULL, 10);
+	usage->absent &= ~BUILTIN_BIT(builtin);
+}
+
+// The kernel does not split these by CPU, so they say nothing of a choice of CPUs.
+static void read_counts(struct machine *machine, const char *stat)
+{
+	struct usage now = { ALL_BUILTINS };
+
+	if (machine->counters->selection->cpus.count == 0) {
+		AUTO_FREE char *vmstat = kernel_read("/proc/vmstat");
+
+		take_count(&now, BUILTIN_SWITCHES, stat, "\nctxt ");
+		take_count(&now, BUILTIN_FAULTS, vmstat, "\npgfault ");
+		take_count(&now, BUILTIN_MAJOR_FAULTS, vmstat, "\npgmajfault ");
+	}
+	machine->recent_counts = usage_since(&now, &machine->total_counts);
+	machine->recent_counts.absent |= machine->total_counts.absent;
+	machine->total_counts = now;
+}
+
 static void read_ticks(struct machine *machine)
 {
 	static const char start[] = "\ncpu";
 	AUTO_FREE char *text = kernel_read("/proc/stat");
 
+	read_counts(machine, text);
 	for (char *line = text; line && (line = strstr(line, start));)
 		read_cpu_line(machine, line += strlen(start));
 }
@@ -118,7 +147,7 @@ struct machine *machine_open(const struct plan *plan, const struct selection *se
 	struct machine *machine = NEW(struct machine);
 
 	*machine = (struct machine){ counters, REASON_NOT_COUNTED, map_create(MAP_WORD, free),
-				     process_create_standin(PROCESS_UNACCOUNTED) };
+				     .unaccounted = process_create_standin(PROCESS_UNACCOUNTED) };
 	if (plan->schema->counters.count == 0)
 		machine->events_missing = REASON_NONE;
 	else if (events)
@@ -194,30 +223,45 @@ static struct reading rest_of_counter(const struct snapshot *snapshot, size_t co
 	return rest;
 }
 
-static struct usage rest_of_time(struct machine *machine, const struct snapshot *snapshot)
+static struct usage usage_of_cpus(const struct snapshot *snapshot)
 {
-	struct usage cpus = { 0 }, tasks = { .builtin[BUILTIN_CPU_NS] = machine->tasks_ahead_ns };
+	struct usage sum = { 0 };
 
 	FOR_EACH (cpu, &snapshot->cpus)
-		usage_add(&cpus, cpu->counts->builtin);
+		usage_add(&sum, cpu->counts->builtin);
+	return sum;
+}
+
+static struct usage usage_of_tasks(const struct snapshot *snapshot)
+{
+	struct usage sum = { 0 };
+
 	FOR_EACH (record, &snapshot->records)
-		usage_add(&tasks, record->counts->builtin);
+		usage_add(&sum, record->counts->builtin);
+	return sum;
+}
+
+static struct usage rest_of_usage(struct machine *machine, const struct snapshot *snapshot)
+{
+	struct usage cpus = usage_of_cpus(snapshot), tasks = usage_of_tasks(snapshot);
+	struct usage whole = machine->recent_counts;
+
+	tasks.builtin[BUILTIN_CPU_NS] += machine->tasks_ahead_ns;
 	machine->tasks_ahead_ns =
 		MIN(growth(tasks.builtin[BUILTIN_CPU_NS], cpus.builtin[BUILTIN_CPU_NS]),
 		    snapshot->cpus.count * proc_tick_ns());
-
-	struct usage rest = usage_since(&cpus, &tasks);
-
-	return usage_of_times(rest.builtin[BUILTIN_CPU_NS], rest.builtin[BUILTIN_USER_NS],
-			      rest.builtin[BUILTIN_KERNEL_NS]);
+	usage_add(&whole, cpus.builtin);
+	whole.absent &= usage_of_times(0, 0, 0).absent;
+	return usage_since(&whole, &tasks);
 }
 
 static void add_unaccounted(struct machine *machine, struct snapshot *snapshot)
 {
 	const struct process *standin = machine->unaccounted;
-	struct usage rest = rest_of_time(machine, snapshot);
+	struct usage rest = rest_of_usage(machine, snapshot);
 
-	if (!rest.builtin[BUILTIN_CPU_NS] && !machine->counters->events)
+	if (!rest.builtin[BUILTIN_CPU_NS] && !rest.builtin[BUILTIN_SWITCHES] &&
+	    !rest.builtin[BUILTIN_FAULTS] && !machine->counters->events)
 		return;
 
 	struct counts *counts =
@@ -230,7 +274,8 @@ static void add_unaccounted(struct machine *machine, struct snapshot *snapshot)
 		counts->readings[i] = rest_of_counter(snapshot, i);
 }
 
-void machine_collect(struct machine *machine, struct watchdog *watchdog, struct snapshot *snapshot)
+void machine_collect(struct machine *machine, struct watchdog *watchdog,
+		     const struct children *children, struct snapshot *snapshot)
 {
 	read_ticks(machine);
 	cpu_counters_collect(machine->counters, watchdog, snapshot);
@@ -241,6 +286,11 @@ void machine_collect(struct machine *machine, struct watchdog *watchdog, struct 
 		if (!machine->counters->events)
 			cpu->counts->events_missing = machine->events_missing;
 	}
+	if (!snapshot->partial && !machine->counters->events)
+		children_add_records(children,
+				     growth(usage_of_cpus(snapshot).builtin[BUILTIN_CPU_NS],
+					    usage_of_tasks(snapshot).builtin[BUILTIN_CPU_NS]),
+				     machine->events_missing, snapshot);
 	if (!snapshot->partial)
 		add_unaccounted(machine, snapshot);
 }

@@ -1,6 +1,7 @@
 // The CPUs' own records, and the row for what they did beyond the tasks that were seen.
 #pragma once
 
+#include "children.h"
 #include "count/cpus.h"
 
 struct machine;
@@ -17,4 +18,6 @@ struct cpu_counters *machine_counters(const struct machine *machine);
 bool machine_is_denied(const struct machine *machine);
 
 // Adds a record for each CPU to a snapshot that has its tasks and, unless that is partial, the row.
-void machine_collect(struct machine *machine, struct watchdog *watchdog, struct snapshot *snapshot);
+// Where the CPUs have no events to be shared out, brief children get rows of their own.
+void machine_collect(struct machine *machine, struct watchdog *watchdog,
+		     const struct children *children, struct snapshot *snapshot);

@@ -10,7 +10,7 @@ static void forget(struct watched_process *process)
 {
 	threads_forget(process);
 	process->followed = false;
-	process->accounted = process->family = (struct usage){ 0 };
+	process->accounted = process->reaped = process->family = (struct usage){ 0 };
 }
 
 void watched_free(void *item)
@@ -69,9 +69,9 @@ static void note_totals(struct watched_process *process, const struct proc_stat 
 	const struct proc_usage *reaped = &stat->reaped;
 
 	process->ignores_children = stat->ignores_children;
+	process->reaped = usage_of_process(reaped->user_ns + reaped->kernel_ns, reaped);
 	process->family = usage_of_process(process->clock_ns, &stat->own);
-	usage_add(&process->family,
-		  usage_of_process(reaped->user_ns + reaped->kernel_ns, reaped).builtin);
+	usage_add(&process->family, process->reaped.builtin);
 }
 
 // The process is read after its threads, so that the rest of it is never overstated.

@@ -27,6 +27,7 @@ struct watched_process {
 	bool denied;   // the kernel refused events on this version of it
 	bool ignores_children;
 	struct usage accounted; // what it had used at first, and what records have said
+	struct usage reaped;	// what its reaped children have used
 	struct usage family;	// what it and its reaped children have used
 	ARRAY(struct watched_thread) threads; // in order of tid
 };
