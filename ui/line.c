@@ -1,6 +1,7 @@
 #include "line.h"
 
 #include "base/memory.h"
+#include "shorten.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -169,8 +170,22 @@ bool line_is_clear(struct line *line)
 	return ioctl(line->fd, TIOCOUTQ, &queued) < 0 || queued <= QUEUED_BYTES;
 }
 
+// All earlier frames have been sent, so the spool holds only this one.
+static void shorten_spool(struct line *line)
+{
+	off_t size = lseek(fileno(line->spool), 0, SEEK_CUR);
+	AUTO_FREE char *frame = xmalloc(MAX(size, 1));
+
+	if (size <= 0 || pread(fileno(line->spool), frame, size, 0) != size)
+		return;
+	empty_spool(line);
+	fwrite(frame, 1, shorten_styles(frame, size), line->spool);
+	fflush(line->spool);
+}
+
 bool line_send_frame(struct line *line)
 {
+	shorten_spool(line);
 	// A terminal that has never answered is asked no further.
 	if (line->may_ask && line->unanswered < FRAMES_IN_FLIGHT) {
 		add_to_spool(line, STATUS_REQUEST);

@@ -9,6 +9,8 @@ enum {
 	LINE_WITH_BAR = 50,
 	NAME_WIDTH = 44, // a longer name pushes its module along
 	FEWEST_TABLE_LINES = 6,
+	STEADY_SAMPLES = 4,
+	MINOR_RATIO = 20,
 };
 
 // By the event that the sheet prefers, unless the row has no samples of it.
@@ -67,7 +69,7 @@ void hot_function_draw(struct area cell, struct sheet *sheet, const struct row *
 	const char *name = name_of(entry), *module = module_of(entry);
 
 	if (cell.width >= CELL_WITH_SHARE)
-		area_printf(&cell, STYLE_DIM, "%3.0f%% ", entry->percent[query.event]);
+		area_printf(&cell, STYLE_TEXT, "%3.0f%% ", entry->percent[query.event]);
 	area_put_left(&cell, MIN(cell.width, text_width(name)), style_of(entry), name);
 	if (module && cell.width >= text_width(module) + 2 + CELL_WITH_SHARE / 2)
 		area_printf(&cell, STYLE_DIM, "  %s", module);
@@ -189,6 +191,16 @@ static void draw_no_samples(struct area area, const struct snapshot *snapshot)
 							: "Sampling is off.");
 }
 
+// A sample or two beside a function with many would only flicker. The Symbols tab has them all.
+static bool is_worth_a_line(const struct profile *profile, size_t index, unsigned event)
+{
+	const struct profile_entry *entry = &profile->entries.items[index];
+
+	return entry->percent[event] > 0 &&
+	       (entry->samples[event] >= STEADY_SAMPLES ||
+		entry->percent[event] * MINOR_RATIO >= profile->entries.items[0].percent[event]);
+}
+
 void functions_draw(struct area area, struct sheet *sheet, const struct row *row,
 		    enum profile_key key)
 {
@@ -225,7 +237,7 @@ void functions_draw(struct area area, struct sheet *sheet, const struct row *row
 		area_line(&line, STYLE_DIM, " %s", module->note);
 	}
 	for (size_t i = 0; i < profile->entries.count && area.height > 0; i++)
-		if (profile->entries.items[i].percent[query.event] > 0)
+		if (is_worth_a_line(profile, i, query.event))
 			draw_entry(area_take_top(&area, 1), &profile->entries.items[i],
 				   query.event);
 }
