@@ -138,6 +138,9 @@ static bool add_record(void *item, void *context)
 		snapshot_add_record(filing->snapshot, standin, standin->id, 0, standin->command)
 			->counts;
 
+	// The kernel books all of a life that met no tick as user time, which skews the split.
+	used.absent |= BUILTIN_BIT(BUILTIN_USER_NS) | BUILTIN_BIT(BUILTIN_KERNEL_NS);
+	used.builtin[BUILTIN_USER_NS] = used.builtin[BUILTIN_KERNEL_NS] = 0;
 	usage_store(&used, counts);
 	counts_mark_uncounted(counts, filing->snapshot->schema, filing->uncounted);
 	return true;
