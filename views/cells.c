@@ -155,8 +155,8 @@ static void branches_draw(struct area *cell, const struct row *row)
 // worth the end of their name.
 static void exited_draw(struct area cell, const struct row *row, const char *name, bool with_parent)
 {
-	const char *word =
-		row->folded || cell.width >= text_width(name) + 9 ? " (exited)" : " (gone)";
+	int room = cell.width - text_width(name);
+	const char *word = row->folded || room >= 9 ? " (exited)" : room >= 7 ? " (gone)" : " (x1)";
 	const struct process *parent =
 		with_parent && row->process->exited ? row->process->parent : NULL;
 	int parent_width = parent ? text_width(parent->command) : 0;

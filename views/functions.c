@@ -114,7 +114,7 @@ static void fold_exited(struct profile *profile, unsigned event)
 {
 	struct first {
 		const char *command;
-		double *percent;
+		struct profile_entry *entry;
 	};
 	AUTO(map) struct map *firsts = map_create(MAP_STRING, free);
 
@@ -125,11 +125,12 @@ static void fold_exited(struct profile *profile, unsigned event)
 		struct first *first = map_find(firsts, &entry->process->command);
 
 		if (first) {
-			*first->percent += entry->percent[event];
+			first->entry->percent[event] += entry->percent[event];
+			first->entry->samples[event] += entry->samples[event];
 			entry->percent[event] = 0;
 		} else {
 			first = NEW(struct first);
-			*first = (struct first){ entry->process->command, &entry->percent[event] };
+			*first = (struct first){ entry->process->command, entry };
 			map_add(firsts, first);
 		}
 	}

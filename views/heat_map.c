@@ -107,6 +107,11 @@ void heat_map_draw(struct heat_map *map, struct area *area, const struct sheet *
 
 	lay_out(map, room, table->rows.count);
 
+	// Large cells would run into the legend's own.
+	int gap = map->cell_width > NUMBER + 2 && room.height > LINES_OF_LARGE_CELLS + 2;
+
+	area_take_top(area, gap);
+
 	size_t per_line = map->per_line, lines = (table->rows.count + per_line - 1) / per_line;
 	size_t page = per_line * MAX(room.height, 1);
 	struct area cells = map->area = area_take_top(area, (int)MIN(lines, (size_t)room.height));
@@ -120,6 +125,7 @@ void heat_map_draw(struct heat_map *map, struct area *area, const struct sheet *
 			draw_cell(area_take_left(&line, map->cell_width), sheet,
 				  table->rows.items[i], metric, top);
 	}
+	area_take_top(area, gap);
 	draw_selected(area_take_top(area, 1), sheet, sheet_selected(sheet));
 }
 

@@ -26,7 +26,7 @@ static const char *const marks[][2] = {
 	{ "* !", "Past the metric's warning level; past its alarm level" },
 	{ "~", "Estimated from less than a fifth of the time" },
 	{ "idle", "Nothing happened that the number could be a share of" },
-	{ "uncnt", "Not counted: its events were never on the PMU" },
+	{ "uncnt", "Not counted: nothing measured it while it ran" },
 	{ "deny", "Denied: the kernel did not allow it" },
 	{ "unsup", "Unsupported: this CPU has no such event" },
 	{ "(x12)", "Twelve exited processes of one name; ← names their parent" },

@@ -96,7 +96,7 @@ static void open_row(void *view)
 			  by == BY_CGROUP ? row->name : dashboard->cgroup);
 		group_by(dashboard, BY_PROCESS);
 	} else if (row) {
-		view_switch(dashboard, TAB_SYMBOLS);
+		symbols_show_row(view);
 	}
 }
 

@@ -38,7 +38,7 @@ TEST(the_map_of_a_few_cpus_has_their_numbers)
 
 	screen_type(screen, "2m");
 	assert_picture(
-		screen_lines(screen, 4, 1),
+		screen_lines(screen, 5, 1),
 		"   0  100.0 ██████████<  98.0 ██████████   50.0 ▅▅▅▅▅▅▅▅▅▅   30.0 ▃▃▃▃▃▃▃▃▃▃\n");
 }
 

@@ -160,6 +160,17 @@ TEST(a_selected_group_stays_while_idle)
 	assert_lacks(screen_text(screen), "node");
 }
 
+TEST(enter_on_exited_processes_lists_their_functions_alone)
+{
+	AUTO(screen) struct screen *screen = server_screen(100, 24, NULL);
+
+	screen_press(screen, INPUT_END);
+	screen_press(screen, INPUT_ENTER);
+	assert_contains(screen_text(screen), "SHARE");
+	assert_contains(screen_text(screen), "ggc_alloc");
+	assert_lacks(screen_text(screen), "hash_search");
+}
+
 TEST(rows_sort_by_their_hot_function)
 {
 	AUTO(screen) struct screen *screen = server_screen(100, 24, NULL);
