@@ -29,10 +29,11 @@ def test_an_ordinary_user_sees_the_loop_by_its_parent(box, pmu):
 
 
 def test_brief_children_have_their_faults(box):
-    stream = box.stream("--engine", "task", "--set", "software")
+    stream = box.stream("--engine", "task", "--set", "software", delay=0.5)
     stream.next_report()
-    box.start("sh", "-c", "sleep 0.5; for i in $(seq 200); do shortlived; done; sleep 0.5; "
-              "exec sleep 1000")
+    # Less than two ticks in an interval gets no row, and a loaded machine might leave no more.
+    box.start("nice", "-n", -10, "sh", "-c",
+              "sleep 1; for i in $(seq 200); do shortlived; done; exec sleep 1000")
     faults = 0
 
     def all_are_counted(report):
