@@ -37,14 +37,6 @@ struct loader {
 	bool has_styles, has_section;
 };
 
-// The value without a "# comment" after it, to be freed. "#ff0000" is no comment, and is refused.
-static char *without_comment(const char *value)
-{
-	const char *comment = strstr(value, "# ");
-
-	return xstrndup(value, comment ? (size_t)(comment - value) : strlen(value));
-}
-
 static int find_colour(const char *word)
 {
 	int named = text_to_choice(word, colour_names, COUNT_OF(colour_names));
@@ -167,8 +159,12 @@ static bool load_built_in(struct theme *theme, const char *name, unsigned palett
 	return ini_read_text(file->path, file->text, strlen(file->text), take_entry, &loader, err);
 }
 
-static bool take_key(struct loader *loader, const struct ini_entry *entry, struct error *err)
+static bool take_entry(void *context, const struct ini_entry *entry, struct error *err)
 {
+	struct loader *loader = context;
+
+	if (!entry->key)
+		return begin_section(loader, entry, err);
 	if (loader->section_palettes)
 		return set_style(loader, entry, err);
 	if (!loader->has_section)
@@ -178,17 +174,6 @@ static bool take_key(struct loader *loader, const struct ini_entry *entry, struc
 	if (loader->has_styles)
 		return fail_usage(err, "'base' must come before the styles");
 	return load_built_in(loader->theme, entry->value, COLOUR_PALETTES, err);
-}
-
-static bool take_entry(void *loader, const struct ini_entry *entry, struct error *err)
-{
-	if (!entry->key)
-		return begin_section(loader, entry, err);
-
-	AUTO_FREE char *value = without_comment(entry->value);
-	struct ini_entry plain = *entry;
-	plain.value = text_trim(value);
-	return take_key(loader, &plain, err);
 }
 
 static bool load_file(struct theme *theme, const char *path, struct error *err)

@@ -84,7 +84,7 @@ static bool write_name(FILE *out, const char *key, const char *name)
 	if (!name || !*name || file_is_pipe(name))
 		return true;
 	fprintf(out, "%s = %s\n", key, name);
-	return !strpbrk(name, "\r\n") && !strstr(name, " ;") &&
+	return !strpbrk(name, "\r\n") && !strstr(name, " ;") && !strstr(name, " # ") &&
 	       strlen(name) < INI_MAX_LINE_BYTES - 16;
 }
 

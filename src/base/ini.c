@@ -125,9 +125,18 @@ static char *read_line(char *line, int size, void *stream)
 	return line;
 }
 
-static int take_value(void *user, const char *section, const char *key, const char *value)
+// A lone '#' after some words starts a comment; "#ff0000" and "# of faults" are values.
+static char *without_comment(const char *value)
+{
+	const char *comment = *value == '"' ? NULL : strstr(value, " # ");
+
+	return xstrndup(value, comment ? (size_t)(comment - value) : strlen(value));
+}
+
+static int take_value(void *user, const char *section, const char *key, const char *text)
 {
 	struct reader *reader = user;
+	AUTO_FREE char *value = without_comment(text);
 
 	(void)section;
 	if (reader->continues && strlen(reader->value) + 1 + strlen(value) > INI_MAX_VALUE_BYTES) {

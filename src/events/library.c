@@ -72,8 +72,10 @@ static bool stack_cpu_file(struct definitions **chain, const struct catalog *fil
 		if (!stack_cpu_file(chain, files, base, depth + 1, err))
 			return false;
 	}
-	if (!top->header.settings[KEY_NAME].text)
-		top->header.settings[KEY_NAME].text = xstrdup(file->name);
+
+	char **name = &top->header.settings[KEY_NAME].text;
+	if (!*name || !**name)
+		string_set(name, file->name);
 	top->base = *chain;
 	*chain = TAKE(top);
 	return true;

@@ -47,6 +47,7 @@ TEST(files_as_people_save_them_read_like_a_clean_one)
 
 TEST(a_continued_formula_may_hold_a_comparison)
 {
+	expect_entries("[h]\na = 1  # note\nb = # of #1\n", "h//=|h//a=1|h//b=# of #1|");
 	expect_entries("[h]\nwhen = a &&\n  b == 1\n", "h//=|h//when=a && b == 1|");
 }
 
