@@ -10,15 +10,6 @@
 #define DEVICES "/sys/bus/event_source/devices"
 #define CPUS "/sys/devices/system/cpu"
 
-#define FORMATTED(format)                                                                          \
-	({                                                                                         \
-		va_list arguments;                                                                 \
-		va_start(arguments, format);                                                       \
-		char *text_ = xvasprintf(format, arguments);                                       \
-		va_end(arguments);                                                                 \
-		text_;                                                                             \
-	})
-
 struct file {
 	char *path, *text;
 };
@@ -35,7 +26,7 @@ static struct file *find_file(const char *path)
 
 void scripted_file(const char *text, const char *path_format, ...)
 {
-	AUTO_FREE char *path = FORMATTED(path_format);
+	AUTO_FREE char *path = FORMAT_NEW(path_format);
 	struct file *file = find_file(path);
 
 	if (!file)
@@ -45,7 +36,7 @@ void scripted_file(const char *text, const char *path_format, ...)
 
 char *kernel_read(const char *path_format, ...)
 {
-	AUTO_FREE char *path = FORMATTED(path_format);
+	AUTO_FREE char *path = FORMAT_NEW(path_format);
 	const struct file *file = find_file(path);
 
 	errno = ENOENT;
@@ -64,7 +55,7 @@ static int by_name(const void *a, const void *b)
 
 char **kernel_list(const char *path_format, ...)
 {
-	AUTO_FREE char *path = FORMATTED(path_format);
+	AUTO_FREE char *path = FORMAT_NEW(path_format);
 	AUTO_FREE char **names = xcalloc(files.count + 1, sizeof *names);
 	size_t length = strlen(path), count = 0;
 
