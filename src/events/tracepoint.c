@@ -1,8 +1,8 @@
 // Tracepoints, "system:name", whose numbers only tracefs knows.
 #include "spelling.h"
 
-#include "base/text.h"
 #include "kernel/kernel.h"
+#include "kernel/values.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -34,30 +34,30 @@ static char *split(char *text)
 	return name && *text && *name && !strchr(name, ':') ? name : NULL;
 }
 
-static char *read_id(const char *tracefs, const char *system, const char *name)
+// -1 if there is no such tracepoint.
+static long long read_id(const char *tracefs, const char *system, const char *name)
 {
 	AUTO_FREE char *events = xasprintf("%s/events", tracefs);
 	AUTO_FREE char *true_system = directory_find(events, system);
 
 	if (!true_system)
-		return NULL;
+		return -1;
 
 	AUTO_FREE char *directory = xasprintf("%s/%s", events, true_system);
 	AUTO_FREE char *true_name = directory_find(directory, name);
-	return true_name ? kernel_read("%s/%s/id", directory, true_name) : NULL;
+	return true_name ? kernel_read_integer(-1, "%s/%s/id", directory, true_name) : -1;
 }
 
 enum lookup tracepoint_encode(const char *name, struct encoding *out)
 {
 	AUTO_FREE char *system = xstrdup(name);
 	const char *event = split(system), *tracefs = event ? find_tracefs() : NULL;
-	AUTO_FREE char *id = tracefs ? read_id(tracefs, system, event) : NULL;
-	long long number;
+	long long id = tracefs ? read_id(tracefs, system, event) : -1;
 
-	if (!id || !text_to_integer(id, 0, INT32_MAX, &number))
+	if (id < 0)
 		return LOOKUP_UNKNOWN;
 	out->attr.type = PERF_TYPE_TRACEPOINT;
-	out->attr.config = number;
+	out->attr.config = id;
 	return LOOKUP_FOUND;
 }
 
