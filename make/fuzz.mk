@@ -5,7 +5,8 @@ FUZZ_NAMES := $(basename $(notdir $(wildcard $(patsubst %,tests/fuzz/%.c,$(or $(
 FUZZ_PROGRAMS := $(FUZZ_NAMES:%=$(BUILD)/tests/fuzz/%)
 FUZZ_MAKE = $(MAKE) --no-print-directory -k BUILD=$(BUILD)/fuzz CC=$(CLANG) \
 	CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
-FUZZ_SUPPORT := $(wildcard tests/fuzz/support/*.c tests/scripted/*.c) tests/support/screen.c
+FUZZ_SUPPORT := $(wildcard tests/fuzz/support/*.c tests/scripted/*.c) \
+	tests/support/screen.c tests/support/picture.c
 # The short pass gives fewer runs to the targets that plan, replay or draw.
 FUZZ_RUNS = $(if $(filter $*,events set cpu lines recording),500,$(if $(filter $*,elf theme),3000,30000))
 

@@ -29,8 +29,6 @@ void canvas_destroy(struct canvas *canvas); // accepts NULL
 DEFINE_CLEANUP(canvas, canvas_destroy)
 void canvas_clear(struct canvas *canvas);
 struct cell *canvas_cell(const struct canvas *canvas, int x, int y); // NULL outside
-// UTF-8, to be freed: a newline after each line, no spaces at a line's end, no blank last lines.
-char *canvas_to_text(const struct canvas *canvas);
 
 // A rectangle that lies inside its canvas. x and y count from the canvas's corner.
 // It may be kept after drawing for area_contains, which does not touch the canvas.

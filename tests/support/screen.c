@@ -1,6 +1,7 @@
 #include "support/screen.h"
 
 #include "base/text.h"
+#include "support/picture.h"
 
 struct dashboard_setup screen_default_setup(void)
 {

@@ -1,3 +1,4 @@
+#include "support/picture.h"
 #include "support/test.h"
 #include "ui/graph.h"
 

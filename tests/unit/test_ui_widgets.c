@@ -1,3 +1,4 @@
+#include "support/picture.h"
 #include "support/test.h"
 #include "ui/widgets.h"
 #include "ui/wrap.h"
