@@ -17,6 +17,8 @@ struct formula;
 
 // Fails with a usage error that gives the column.
 struct formula *formula_parse(const char *text, struct error *err);
+// The same, with more names that may hold any character, such as "page-faults:u". NULL ends them.
+struct formula *formula_parse_naming(const char *text, const char *const *names, struct error *err);
 void formula_destroy(struct formula *formula); // accepts NULL
 DEFINE_CLEANUP(formula, formula_destroy)
 

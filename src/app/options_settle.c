@@ -66,12 +66,28 @@ static void settle_sampling(struct options *options)
 	options->request.sample = options->symbols > 0 || (!chosen && options->record);
 }
 
+// A cgroup may be named by its folder. With cgroup v1, each hierarchy is a folder of the mount.
+static const char *cgroup_of_folder(const char *path)
+{
+	static const char mount[] = "/sys/fs/cgroup";
+	const size_t length = sizeof mount - 1;
+
+	if (strncmp(path, mount, length) != 0 || (path[length] && path[length] != '/'))
+		return path;
+	path += length;
+	if (*path && access("/sys/fs/cgroup/cgroup.procs", F_OK) != 0)
+		path = strchrnul(path + 1, '/');
+	return *path ? path : "/";
+}
+
 bool options_settle(struct options *options, struct error *err)
 {
 	if (!check_conflicts(options, err) || !check_needs(options, err))
 		return false;
 	if (options->format == FORMAT_PROMETHEUS && !has(options, "by") && !has(options, "threads"))
 		options->preferences.by = BY_COMMAND;
+	if (options->selection.cgroup)
+		options->selection.cgroup = cgroup_of_folder(options->selection.cgroup);
 	options->request.idle = options->preferences.idle;
 	options->request.threads = options->preferences.by == BY_THREAD;
 	settle_sampling(options);

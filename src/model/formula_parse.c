@@ -12,6 +12,7 @@ struct parser {
 	const char *at;
 	int depth;
 	struct error *err;
+	const char *const *odd_names;
 };
 
 // Longer spellings come before their beginnings.
@@ -94,14 +95,29 @@ static int parse_call(struct parser *parser, const char *name)
 	return add_node(parser, node);
 }
 
+static size_t name_length(const struct parser *parser)
+{
+	size_t longest = 0;
+
+	while (text_is_name_character(parser->at[longest]))
+		longest++;
+	for (const char *const *name = parser->odd_names; *name; name++) {
+		size_t length = strlen(*name);
+
+		if (strncasecmp(parser->at, *name, length) == 0 &&
+		    !text_is_name_character(parser->at[length]))
+			longest = MAX(longest, length);
+	}
+	return longest;
+}
+
 static int parse_name(struct parser *parser)
 {
 	struct formula *formula = parser->formula;
 	struct node node = { OP_NAME, .column = parser->at - formula->text };
 	const char *start = parser->at;
 
-	while (text_is_name_character(*parser->at))
-		parser->at++;
+	parser->at += name_length(parser);
 	AUTO_FREE char *name = text_lower(xstrndup(start, parser->at - start));
 	if (take_text(parser, "("))
 		return parse_call(parser, name);
@@ -202,7 +218,7 @@ static void refuse_rest(struct parser *parser)
 		error_suggest(parser->err, "join conditions with && or ||");
 }
 
-struct formula *formula_parse(const char *text, struct error *err)
+struct formula *formula_parse_naming(const char *text, const char *const *names, struct error *err)
 {
 	if (strlen(text) > FORMULA_MAX_BYTES) {
 		fail_usage(err, "a formula may be %d bytes long at most", FORMULA_MAX_BYTES);
@@ -211,7 +227,7 @@ struct formula *formula_parse(const char *text, struct error *err)
 
 	AUTO(formula) struct formula *formula = NEW(struct formula);
 	formula->text = xstrdup(text);
-	struct parser parser = { formula, formula->text, .err = err };
+	struct parser parser = { formula, formula->text, .err = err, .odd_names = names };
 	if (parse_expression(&parser, LOOSEST) == NO_NODE)
 		return NULL;
 	skip_space(&parser);
@@ -219,4 +235,9 @@ struct formula *formula_parse(const char *text, struct error *err)
 		return TAKE(formula);
 	refuse_rest(&parser);
 	return NULL;
+}
+
+struct formula *formula_parse(const char *text, struct error *err)
+{
+	return formula_parse_naming(text, (const char *[]){ NULL }, err);
 }

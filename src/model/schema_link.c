@@ -12,6 +12,8 @@ struct scope {
 	const struct metric *metric; // or NULL; its own terms come first
 	size_t metric_count;	     // only earlier metrics, so there can be no cycle
 	bool counters;		     // a term's part: counters, not terms
+	// The columns of typed events are named as typed, so "page-faults" is no subtraction.
+	const char *const *odd_names;
 };
 
 static bool found(struct operand *operand, int kind, size_t index)
@@ -61,8 +63,11 @@ bool schema_refuse_name(const struct schema *schema, const char *name, struct er
 
 static bool link_in(struct expression *expression, const struct scope *scope, struct error *err)
 {
+	const char *text = expression->text ? expression->text : "";
+
 	formula_destroy(expression->formula);
-	expression->formula = formula_parse(expression->text ? expression->text : "", err);
+	expression->formula = scope->odd_names ? formula_parse_naming(text, scope->odd_names, err)
+					       : formula_parse(text, err);
 	if (!expression->formula)
 		return false;
 
@@ -80,8 +85,12 @@ static bool link_in(struct expression *expression, const struct scope *scope, st
 
 bool expression_link(struct expression *expression, const struct schema *schema, struct error *err)
 {
-	return link_in(expression, &(struct scope){ schema, .metric_count = schema->metrics.count },
-		       err);
+	const char *names[MAX_METRICS + 1] = { 0 };
+	struct scope scope = { schema, .metric_count = schema->metrics.count, .odd_names = names };
+
+	for (size_t i = 0; i < MIN(schema->metrics.count, MAX_METRICS); i++)
+		names[i] = schema->metrics.items[i].name;
+	return link_in(expression, &scope, err);
 }
 
 static bool link_term(const struct schema *schema, struct term *term, struct error *err)

@@ -174,7 +174,7 @@ static json_t *head_json(const struct report *report)
 	put_text(head, "engine", snapshot->engine);
 	put_text(head, "by", grouping_names[report->table->by]);
 	put_text(head, "level", level_names[schema->level]);
-	put_text(head, "scope", snapshot->scope);
+	put_text(head, "scope", report_scope(report));
 	put(head, "total", json_boolean(report->setup->total));
 	put(head, "simulated", json_boolean(schema->simulation));
 	if (schema->simulation)

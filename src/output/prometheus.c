@@ -134,7 +134,7 @@ static void print_state(const struct exposition *page)
 	const char *labels[] = { "set",	       schema->set,
 				 "engine",     snapshot->engine,
 				 "level",      level_names[schema->level],
-				 "scope",      snapshot->scope,
+				 "scope",      report_scope(page->report),
 				 "simulation", model,
 				 NULL };
 

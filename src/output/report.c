@@ -42,6 +42,14 @@ double coverage_rounded(struct value value)
 	return value.coverage >= 1 ? 1 : fmin(round(value.coverage * 1e6), 1e6 - 1) / 1e6;
 }
 
+const char *report_scope(const struct report *report)
+{
+	const struct snapshot *snapshot = report->snapshot;
+	bool whole_cpus = grouping_is_by_place(report->table->by) && !snapshot->per_cpu;
+
+	return whole_cpus && snapshot->partial ? "all tasks" : snapshot->scope;
+}
+
 const char *row_kind(const struct report *report, const struct row *row)
 {
 	bool one_kind = report->table->by == BY_CPU || report->table->by == BY_CORE;

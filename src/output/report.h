@@ -39,6 +39,8 @@ const char *value_text(struct value value, bool whole, char out[VALUE_TEXT_SIZE]
 // Coverage without the noise of its float; never rounded up to 1.
 double coverage_rounded(struct value value);
 
+// What the rows count. Rows of CPUs hold all that ran there, unless the tasks were divided by CPU.
+const char *report_scope(const struct report *report);
 // "P-core" for a CPU or core of a hybrid machine; else "".
 const char *row_kind(const struct report *report, const struct row *row);
 

@@ -23,7 +23,7 @@ static void print_heading(const struct report *report, FILE *out)
 	strftime(date, sizeof date, "%F %T %z", localtime_r(&seconds, &(struct tm){ 0 }));
 	fprintf(out, "pmutop  %s%s%s  %s%.2f s  set %s  %s, %s  engine %s\n", schema->host,
 		*schema->host ? "  " : "", date, report->setup->total ? "total of " : "",
-		(double)snapshot->interval_ns / 1e9, schema->set, snapshot->scope,
+		(double)snapshot->interval_ns / 1e9, schema->set, report_scope(report),
 		levels[schema->level], snapshot->engine);
 	if (schema->simulation)
 		fprintf(out, SIMULATED "%s\n", schema->simulation);

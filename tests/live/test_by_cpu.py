@@ -55,3 +55,9 @@ def test_with_no_events_a_command_is_refused_before_it_runs(box):
     result = box.pmutop("--engine", "task", "--by", "cpu", "--", "touch", "ran", status=1,
                         prefix=["noperf", "EPERM"])
     assert "need perf events" in result.stderr and not (box.dir / "ran").exists()
+
+
+def test_whole_cpus_in_a_commands_recording_are_not_called_the_commands(box, engine):
+    box.pmutop("--engine", engine, "--record", "run", "--", "true")
+    scopes = [box.total("--replay", "run", "--by", by)["scope"] for by in ("process", "cpu")]
+    assert scopes == ["command and children", "all tasks"]

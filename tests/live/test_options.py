@@ -63,3 +63,11 @@ def test_output_that_is_no_terminal_means_batch(host):
 def test_inquiries_report_a_full_disk(host):
     with open("/dev/full", "w") as full:
         assert "No space" in host.pmutop("--help", stdout=full, status=1).stderr
+
+
+@pytest.mark.user_events
+@pytest.mark.parametrize("condition, rows", [
+    ("page-faults:u > 0 && Minor-Faults-1 > 0", 1), ("page-faults:u < 1", 0)])
+def test_where_knows_an_event_as_it_was_typed(host, condition, rows):
+    report = host.total("-e", "page-faults:u,minor-faults", "--where", condition, "--", "true")
+    assert len(report["rows"]) == rows

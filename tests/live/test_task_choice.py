@@ -107,11 +107,12 @@ def cgroup():
     wait_until(removed, "the cgroup to empty")
 
 
-def test_a_cgroup_gains_a_process_that_moves_in(cgroup, box, engine):
+@pytest.mark.parametrize("by_folder", [False, True])
+def test_a_cgroup_gains_a_process_that_moves_in(cgroup, box, engine, by_folder):
     folder, path = cgroup
     box.start("faulter")
     mover = box.start("spinner")
-    stream = started(box, engine, "-G", path)
+    stream = started(box, engine, "-G", folder if by_folder else path)
     assert not stream.next_report()["rows"]
     (folder / "cgroup.procs").write_text(str(mover.host_pid))
     assert pids_of(stream.until(lambda report: report["rows"])) == {mover.pid}
