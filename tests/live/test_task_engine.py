@@ -158,13 +158,20 @@ def test_a_commands_faults_agree_with_perf_stat(box, user):
 
 
 @pytest.mark.parametrize("pmu", [None, "clock"])
-def test_children_that_nobody_waits_for_keep_their_time_and_give_no_false_faults(box, user, pmu):
+def test_children_that_nobody_waits_for_keep_their_time(box, user, pmu):
     script = "$SIG{CHLD} = 'IGNORE'; for (1..5) { fork or exec 'spinner', 0.1; wait }"
     report = box.total(*TASK, "-d", 60, "--", "perl", "-e", script, user=user, pmu=pmu)
     (row,) = report["rows"]
     assert row["cpu_seconds"] == pytest.approx(0.5, rel=0.2)
     assert row["faults"] is None and row["missing"]["faults"] == "not-counted"
     assert any("nothing waited" in notice for notice in report["notices"])
+
+
+def test_children_that_come_and_go_between_readings_are_counted_once(box):
+    script = "for i in 1 2 3 4; do for j in 1 2 3 4; do spinner 0.04; done & done; wait"
+    report = box.total(*TASK, "-d", 0.01, "--", "sh", "-c", script)
+    assert report["rows"][0]["cpu_seconds"] == pytest.approx(0.64, rel=0.15)
+    assert not any("nothing waited" in notice for notice in report["notices"])
 
 
 def test_a_commands_time_is_exact_and_its_threads_have_rows(box):

@@ -23,6 +23,7 @@ struct command {
 	bool started; // its events no longer wait for its exec
 	struct meters meters;
 	uint64_t chosen_ns;	// the time that they have seen
+	uint64_t earlier_ns;	// and had at the refresh before
 	struct usage accounted; // what the family had used at first, and what records have said
 	uint64_t lost_ns;	// what records have said of children that nobody waited for
 	bool ignores_children;	// a process of the family was seen to
@@ -258,13 +259,16 @@ static void record_lost_time(struct command *command, const struct census *censu
 			     const struct round *round)
 {
 	uint64_t known_ns = command->accounted.builtin[BUILTIN_CPU_NS] + command->lost_ns;
+	// While the family runs, /proc may be a refresh behind the events.
+	uint64_t seen_ns = command->identity->exited ? command->chosen_ns : command->earlier_ns;
 
+	command->earlier_ns = command->chosen_ns;
 	census_visit(census, note_ignoring, command);
-	if (command->chosen_ns <= known_ns + LEAST_LOSS_NS ||
-	    (!command->ignores_children && command->chosen_ns < 2 * known_ns))
+	if (seen_ns <= known_ns + LEAST_LOSS_NS ||
+	    (!command->ignores_children && seen_ns < 2 * known_ns))
 		return;
 
-	struct usage lost = usage_of_time(command->chosen_ns - known_ns);
+	struct usage lost = usage_of_time(seen_ns - known_ns);
 
 	command->lost_ns += lost.builtin[BUILTIN_CPU_NS];
 	usage_store(&lost,
