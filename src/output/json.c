@@ -94,6 +94,8 @@ static json_t *symbol_json(const struct sampling *sampling, const struct profile
 		put_text(symbol, "full_name", entry->function->full_name);
 	put_text(symbol, "module", entry->module->name);
 	put(symbol, "kernel", json_boolean(entry->module->kernel));
+	if (entry->module->note)
+		put_text(symbol, "note", entry->module->note);
 	put_share(symbol, profile, entry, 0);
 	if (sampling->event_count < 2)
 		return symbol;
