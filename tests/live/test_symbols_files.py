@@ -65,6 +65,12 @@ def test_stripped_code_with_no_unwind_tables_shows_its_offsets(host):
     assert hottest(counts).startswith("bare+0x") and "exported_neighbour" not in counts
 
 
+def test_a_stripped_object_is_not_charged_to_the_start_up_code_before_it(host):
+    program = build(host, "part", "-fno-asynchronous-unwind-tables", "-fno-unwind-tables")
+    objcopy("--strip-symbol=exported_neighbour", "--strip-symbol=hot", program)
+    assert hottest(names_in(host, program, 60)).startswith("part+0x")
+
+
 @pytest.mark.parametrize("build_id", ["sha1", "none"])
 def test_a_debug_link_is_followed_only_to_the_right_file(host, build_id):
     program = build(host, "linked", f"-Wl,--build-id={build_id}")

@@ -38,15 +38,17 @@ static enum symbol_rank rank_of(const GElf_Sym *entry, const char *name)
 }
 
 // How far a symbol with no size may reach. Where neighbours have been stripped, not at all.
-static uint64_t reach_of(const struct reading_table *table, const GElf_Sym *entry)
+// GCC's frame_dummy comes just before the first object file, which may have been stripped alone.
+static uint64_t reach_of(const struct reading_table *table, const GElf_Sym *entry, const char *name)
 {
+	bool reaches = table->complete && strcmp(name, "frame_dummy") != 0;
 	GElf_Shdr section;
 
 	if (!gelf_getshdr(elf_getscn(table->holder->elf, entry->st_shndx), &section) ||
 	    !(section.sh_flags & SHF_EXECINSTR) ||
 	    entry->st_value - section.sh_addr >= section.sh_size)
 		return 0;
-	return table->complete ? section.sh_addr + section.sh_size - entry->st_value : 1;
+	return reaches ? section.sh_addr + section.sh_size - entry->st_value : 1;
 }
 
 static bool add_entry(const void *item, void *context)
@@ -58,13 +60,14 @@ static bool add_entry(const void *item, void *context)
 		return true;
 
 	uint32_t name = table->text_at + entry.st_name;
+	const char *text = table->symbols->text.items + name;
 	struct symbol symbol = { .name = name,
-				 .rank = rank_of(&entry, table->symbols->text.items + name),
+				 .rank = rank_of(&entry, text),
 				 .open = entry.st_size == 0 };
 	if (symbol.rank == RANK_NAMELESS ||
 	    !elf_file_offset(table->code, entry.st_value, &symbol.start))
 		return true;
-	symbol.size = MIN(symbol.open ? reach_of(table, &entry) : entry.st_size, UINT32_MAX);
+	symbol.size = MIN(symbol.open ? reach_of(table, &entry, text) : entry.st_size, UINT32_MAX);
 	return symbol.size == 0 || symtab_add(table->symbols, symbol);
 }
 
