@@ -1,5 +1,6 @@
 #include "line.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "shorten.h"
 
@@ -151,10 +152,7 @@ void line_leave(struct line *line)
 
 static time_t now(void)
 {
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
-	return time.tv_sec;
+	return clock_read_ns(CLOCK_MONOTONIC_COARSE) / NS_PER_SECOND;
 }
 
 bool line_is_clear(struct line *line)
