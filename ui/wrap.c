@@ -1,6 +1,6 @@
 #include "ui/wrap.h"
 
-#include "base/memory.h"
+#include "base/buffer.h"
 #include "base/text.h"
 
 // The bytes of `text` that go on a line of `columns`: at least one character.
@@ -34,22 +34,17 @@ static void wrap_line(FILE *out, const char *line, int columns)
 
 char *wrap_text(const char *text, int columns)
 {
-	char *wrapped = NULL;
-	size_t size;
-	FILE *out = open_memstream(&wrapped, &size);
+	struct buffer wrapped = { 0 };
 
-	if (!out)
-		xmalloc_failed(BUFSIZ);
 	while (text && *text) {
 		size_t length = strcspn(text, "\n");
 		AUTO_FREE char *raw = xstrndup(text, length);
 		AUTO_FREE char *line = text_clean(raw);
 
-		wrap_line(out, line, MAX(columns, 1));
+		wrap_line(buffer_stream(&wrapped), line, MAX(columns, 1));
 		text += length + (text[length] == '\n');
 	}
-	fclose(out);
-	return wrapped;
+	return buffer_take_text(&wrapped);
 }
 
 int wrap_height(const char *text, int columns)

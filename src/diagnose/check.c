@@ -1,5 +1,6 @@
 #include "diagnose/check.h"
 
+#include "base/buffer.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "count/engine.h"
@@ -242,14 +243,10 @@ char *check_report(void)
 	AUTO(planner) struct planner *planner = planner_create(&err);
 	AUTO(plan)
 	struct plan *plan = planner ? plan_create(planner, &(struct request){ 0 }, &err) : NULL;
-	char *text = NULL;
-	size_t size;
-	struct check check = { open_memstream(&text, &size), host_read(), host_is_virtual(),
-			       planner, plan };
+	struct buffer text = { 0 };
+	struct check check = { buffer_stream(&text), host_read(), host_is_virtual(), planner,
+			       plan };
 
-	if (!check.out)
-		xmalloc_failed(0);
 	check_all(&check, &err);
-	fclose(check.out);
-	return text;
+	return buffer_take_text(&text);
 }

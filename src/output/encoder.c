@@ -1,6 +1,6 @@
 #include "encoder.h"
 
-#include "buffer.h"
+#include "json_print.h"
 #include "output/shelf.h"
 
 struct written_function {
@@ -35,7 +35,7 @@ void encoder_destroy(struct encoder *encoder)
 // jansson's 17 digits bring every double back unchanged.
 static void emit(const struct encoder *encoder, json_t *line)
 {
-	print_json(line, JSON_COMPACT, encoder->out);
+	json_print(line, JSON_COMPACT, encoder->out);
 	fputc('\n', encoder->out);
 }
 

@@ -1,5 +1,5 @@
 // --format json: one object on a line for each table.
-#include "buffer.h"
+#include "json_print.h"
 #include "report.h"
 
 #include <jansson.h>
@@ -193,12 +193,12 @@ static json_t *head_json(const struct report *report)
 static void write_json(__attribute__((unused)) void *state, const struct report *report, FILE *out)
 {
 	fputc('{', out);
-	print_json(head_json(report), DUMP_FLAGS | JSON_EMBED, out);
+	json_print(head_json(report), DUMP_FLAGS | JSON_EMBED, out);
 	fputs(",\"rows\":[", out);
 	FOR_EACH (row, &report->table->rows) {
 		if (row != report->table->rows.items)
 			fputc(',', out);
-		print_json(row_json(report, *row), DUMP_FLAGS, out);
+		json_print(row_json(report, *row), DUMP_FLAGS, out);
 	}
 	fputs("]}\n", out);
 }

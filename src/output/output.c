@@ -1,7 +1,7 @@
 #include "output/output.h"
 
+#include "base/buffer.h"
 #include "base/files.h"
-#include "buffer.h"
 #include "output/place.h"
 #include "output/recording.h"
 #include "report.h"

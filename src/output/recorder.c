@@ -1,8 +1,8 @@
 // Each interval is one zstd frame with a checksum, so that a file is whole after every write.
 #include "output/recorder.h"
 
+#include "base/buffer.h"
 #include "base/files.h"
-#include "buffer.h"
 #include "encoder.h"
 #include "output/place.h"
 #include "output/recording.h"

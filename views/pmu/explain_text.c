@@ -1,5 +1,6 @@
 #include "views/explain.h"
 
+#include "base/buffer.h"
 #include "model/formula.h"
 
 #include <math.h>
@@ -222,12 +223,9 @@ static void write_range(const struct writer *writer, const struct metric *metric
 char *explain_metric(const struct schema *schema, size_t metric, const struct table *table,
 		     const struct row *row)
 {
-	char *text = NULL;
-	size_t size;
-	struct writer writer = { open_memstream(&text, &size), schema, table, table ? row : NULL };
+	struct buffer text = { 0 };
+	struct writer writer = { buffer_stream(&text), schema, table, table ? row : NULL };
 
-	if (!writer.out)
-		xmalloc_failed(BUFSIZ);
 	write_meaning(&writer, metric);
 	fputs("\nFormula:\n", writer.out);
 	write_formula(&writer, metric);
@@ -235,6 +233,5 @@ char *explain_metric(const struct schema *schema, size_t metric, const struct ta
 	write_range(&writer, &schema->metrics.items[metric]);
 	write_section(&writer, "What to try next", schema->metrics.items[metric].advice);
 	write_sources(&writer);
-	fclose(writer.out);
-	return text;
+	return buffer_take_text(&text);
 }

@@ -1,4 +1,4 @@
-#include "buffer.h"
+#include "base/buffer.h"
 
 #include <stdio_ext.h>
 
@@ -37,22 +37,20 @@ void buffer_finish(struct buffer *buffer)
 		fclose(TAKE(buffer->stream));
 }
 
+char *buffer_take_text(struct buffer *buffer)
+{
+	buffer_finish(buffer);
+
+	char *text = xrealloc(buffer->bytes, buffer->size + 1);
+
+	text[buffer->size] = '\0';
+	*buffer = (struct buffer){ 0 };
+	return text;
+}
+
 void buffer_clear(struct buffer *buffer)
 {
 	buffer_finish(buffer);
 	free(buffer->bytes);
 	*buffer = (struct buffer){ 0 };
-}
-
-// json_dumpf() makes a stdio call for each token, which takes a fifth of its time.
-void print_json(json_t *value, size_t flags, FILE *out)
-{
-	char text[8192];
-	size_t size = json_dumpb(value, text, sizeof text, flags);
-
-	if (size == 0 || (size > sizeof text && json_dumpf(value, out, flags) < 0))
-		xmalloc_failed(size);
-	if (size <= sizeof text)
-		fwrite(text, 1, size, out);
-	json_decref(value);
 }

@@ -1,9 +1,7 @@
-// Text gathered in memory, so that it can go out in one write.
+// Text gathered in memory through a stream.
 #pragma once
 
 #include "base/memory.h"
-
-#include <jansson.h>
 
 // All zeros is an empty one. Like xmalloc, these end the program when memory runs out.
 struct buffer {
@@ -17,8 +15,7 @@ struct buffer {
 // What is printed to the stream is in `bytes` once buffer_finish() returns.
 FILE *buffer_stream(struct buffer *buffer);
 void buffer_finish(struct buffer *buffer);
+// Finishes it, and hands over its bytes as a string to be freed. That leaves it empty.
+char *buffer_take_text(struct buffer *buffer);
 void buffer_clear(struct buffer *buffer);
 #define AUTO_BUFFER __attribute__((cleanup(buffer_clear)))
-
-// Prints the value with jansson's flags, and releases it.
-void print_json(json_t *value, size_t flags, FILE *out);
