@@ -12,18 +12,17 @@ void scope_set(struct dashboard *dashboard, const char *user, const char *cgroup
 	dashboard_changed(dashboard);
 }
 
-bool scope_widen(struct dashboard *dashboard)
+void scope_widen(struct dashboard *dashboard)
 {
 	const struct selection *first = dashboard->first_selection;
 	bool narrowed = !text_equal(dashboard->user, first->user) ||
 			!text_equal(dashboard->cgroup, first->cgroup);
 
 	if (!narrowed && !dashboard->filter && !dashboard->where)
-		return false;
+		return;
 	free(TAKE(dashboard->filter));
 	free(TAKE(dashboard->where));
 	scope_set(dashboard, first->user, first->cgroup);
-	return true;
 }
 
 // A copy without the space around it, to be freed; NULL if nothing is left.

@@ -119,8 +119,8 @@ void prompt_filter(struct dashboard *dashboard);
 void prompt_where(struct dashboard *dashboard);
 void prompt_user(struct dashboard *dashboard);
 void scope_set(struct dashboard *dashboard, const char *user, const char *cgroup);
-// Returns to what the command line selected; false if that changes nothing.
-bool scope_widen(struct dashboard *dashboard);
+// Returns to what the command line selected.
+void scope_widen(struct dashboard *dashboard);
 bool where_fits(const char *where, const struct schema *schema, struct error *err);
 
 // attached.c

@@ -62,7 +62,6 @@ struct row {
 	// The command, thread name, user, cgroup path, "cpu 3" or "system".
 	const char *name;
 	const struct process *process; // the first one in it; NULL in a row of CPUs
-	const struct record *record;   // likewise, and NULL for a process that has no record
 	const struct cpu_record *cpu;  // the first one in it; NULL in a row of tasks
 	int number;		       // the pid, tid, CPU, core, socket or node; else -1
 	unsigned tasks, processes, cpus;

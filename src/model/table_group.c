@@ -104,7 +104,6 @@ static void describe(const struct table *table, struct entry *entry, const struc
 	struct row *row = &entry->row;
 
 	row->process = process;
-	row->record = record->counts ? record : NULL;
 	row->name = thread && record->counts ? record->name : name_in(table->by, process);
 	row->exited = table->by != BY_SYSTEM;
 	if (table->by <= BY_THREAD)

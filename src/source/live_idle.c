@@ -130,8 +130,7 @@ static bool add_thread(void *item, void *context)
 
 	if (!map_find(owner->idle->threads, &thread->tid))
 		snapshot_add_record(owner->idle->snapshot, owner->process, thread->id,
-				    (int)thread->tid, thread->name)
-			->cpu = -1;
+				    (int)thread->tid, thread->name);
 	return true;
 }
 
@@ -161,8 +160,7 @@ static void add_process(const struct process *process, void *context)
 	if (idle->request->threads || process->pid == idle->request->attached_pid)
 		add_threads(idle, process, ran);
 	else if (!ran)
-		snapshot_add_record(idle->snapshot, process, process->id, 0, process->command)
-			->cpu = -1;
+		snapshot_add_record(idle->snapshot, process, process->id, 0, process->command);
 }
 
 static void add_all(struct idle *idle)
