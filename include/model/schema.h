@@ -30,7 +30,7 @@ extern const char *const level_names[LEVEL_COUNT];
 // Quantities that need no perf event. Times are kept in nanoseconds; formulas see seconds.
 enum builtin {
 	BUILTIN_CPU_NS,
-	BUILTIN_USER_NS, // with the next, the kernel's tick-sampled split: use their ratio
+	BUILTIN_USER_NS, // with the next, sampled at ticks; a row scales the two to its CPU time
 	BUILTIN_KERNEL_NS,
 	BUILTIN_WAIT_NS, // runnable but not on a CPU
 	BUILTIN_FAULTS,	 // minor and major
@@ -40,6 +40,11 @@ enum builtin {
 	BUILTIN_MIGRATIONS,
 	BUILTIN_COUNT
 };
+
+static inline bool builtin_is_mode(enum builtin builtin)
+{
+	return builtin == BUILTIN_USER_NS || builtin == BUILTIN_KERNEL_NS;
+}
 
 // Names that every formula may use: the built-in quantities, then facts of the row.
 enum { FACT_SECONDS = BUILTIN_COUNT, FACT_TASKS, FACT_CPUS, FACT_EXITS, FACT_COUNT };

@@ -1,5 +1,7 @@
 #include "tally.h"
 
+#include <math.h>
+
 enum {
 	// Groups take turns every few milliseconds. A task that was counted for several turns has a
 	// rate of its own; a shorter one may have missed its group's turn altogether.
@@ -88,9 +90,19 @@ static bool is_nearly_all(uint64_t part_ns, const struct tally *tally)
 // User and kernel time are sampled at ticks, which a brief run may fall between.
 static bool missed_every_tick(const struct tally *tally, enum builtin builtin)
 {
-	return (builtin == BUILTIN_USER_NS || builtin == BUILTIN_KERNEL_NS) &&
-	       tally->builtin[BUILTIN_CPU_NS] > 0 &&
+	return builtin_is_mode(builtin) && tally->builtin[BUILTIN_CPU_NS] > 0 &&
 	       tally->builtin[BUILTIN_USER_NS] + tally->builtin[BUILTIN_KERNEL_NS] == 0;
+}
+
+// A tick is charged whole to the mode that it finds, so ticks tell only how the CPU time divides.
+static struct value share_of_cpu_time(const struct tally *tally, enum builtin mode)
+{
+	uint64_t cpu_ns = tally->builtin[BUILTIN_CPU_NS];
+	uint64_t ticked_ns = tally->builtin[BUILTIN_USER_NS] + tally->builtin[BUILTIN_KERNEL_NS];
+
+	if (ticked_ns == 0)
+		return value_of(0);
+	return value_of(round((double)cpu_ns * ((double)tally->builtin[mode] / (double)ticked_ns)));
 }
 
 struct value tally_builtin(const struct tally *tally, enum builtin builtin)
@@ -102,7 +114,8 @@ struct value tally_builtin(const struct tally *tally, enum builtin builtin)
 	if (!supplied || missed_every_tick(tally, builtin) || is_nearly_all(absent_ns, tally))
 		return value_missing(MAX(tally->builtins_missing, REASON_NOT_COUNTED));
 
-	struct value value = value_of((double)tally->builtin[builtin]);
+	struct value value = builtin_is_mode(builtin) ? share_of_cpu_time(tally, builtin)
+						      : value_of((double)tally->builtin[builtin]);
 	if (absent_ns > 0)
 		value.coverage = 1 - (float)absent_ns / (float)tally->builtin[BUILTIN_CPU_NS];
 	return value;

@@ -93,14 +93,31 @@ static void add_event(struct event_sums *sums, struct value value, struct value 
 	sums->coverage = (struct sum){ true, value.missing ? 0 : coverage_rounded(value) };
 }
 
+static void add_builtins(struct series *series, const struct table *table, const struct row *row)
+{
+	double cpu_seconds = row_fact(table, row, BUILTIN_CPU_NS).number;
+	struct value user = row_fact(table, row, BUILTIN_USER_NS);
+
+	for (size_t i = 0; i < BUILTIN_COUNT; i++) {
+		struct value value = row_fact(table, row, i);
+
+		if (builtin_is_mode(i) && cpu_seconds > 0)
+			value.number *= 1 + series->unsplit_seconds / cpu_seconds;
+		add_value(&series->builtins[i], value, facts[i].unit == 1);
+	}
+	if (user.missing)
+		series->unsplit_seconds += cpu_seconds;
+	else if (cpu_seconds > 0)
+		series->unsplit_seconds = 0;
+}
+
 static void add_row(struct ledger *ledger, struct series *series, const struct table *table,
 		    const struct row *row)
 {
 	struct value cpu_seconds = row_fact(table, row, BUILTIN_CPU_NS);
 
 	series->last_seen = ledger->seconds;
-	for (size_t i = 0; i < BUILTIN_COUNT; i++)
-		add_value(&series->builtins[i], row_fact(table, row, i), facts[i].unit == 1);
+	add_builtins(series, table, row);
 	for (size_t i = 0; i < ledger->events.count; i++) {
 		struct ledger_event *event = &ledger->events.items[i];
 		struct value value = event->term < 0 ? value_missing(REASON_NOT_COUNTED)

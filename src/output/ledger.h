@@ -26,6 +26,7 @@ struct series {
 	char *label;
 	double last_seen; // in the ledger's seconds
 	struct sum builtins[BUILTIN_COUNT];
+	double unsplit_seconds; // CPU time in which no tick fell, to be divided like the next
 	ARRAY(struct event_sums) events; // in the order of the ledger's
 };
 

@@ -1,3 +1,4 @@
+#include "output/ledger.h"
 #include "support/scene.h"
 #include "support/test.h"
 
@@ -96,4 +97,41 @@ TEST(a_steady_rate_is_recovered_from_any_multiplexing)
 				    1e-6);
 		}
 	}
+}
+
+static struct value system_fact(const struct snapshot *snapshot, size_t fact)
+{
+	AUTO(table) struct table *table = SCENE_TABLE(snapshot, .by = BY_SYSTEM);
+
+	return row_fact(table, table->rows.items[0], fact);
+}
+
+TEST(user_and_kernel_time_add_up_to_the_cpu_time)
+{
+	AUTO(snapshot) struct snapshot *s = scene_snapshot(NULL);
+	uint64_t *builtin = add(s, (struct reading){ 1, 10000000, 10000000 })->builtin;
+
+	builtin[BUILTIN_USER_NS] = 12000000;
+	builtin[BUILTIN_KERNEL_NS] = 4000000;
+	assert_near(system_fact(s, BUILTIN_USER_NS).number, 0.0075, 1e-9);
+	assert_near(system_fact(s, BUILTIN_KERNEL_NS).number, 0.0025, 1e-9);
+
+	builtin[BUILTIN_USER_NS] = builtin[BUILTIN_KERNEL_NS] = 0;
+	assert_int_equal(system_fact(s, BUILTIN_USER_NS).missing, REASON_NOT_COUNTED);
+	assert_int_equal(system_fact(s, BUILTIN_KERNEL_NS).missing, REASON_NOT_COUNTED);
+}
+
+TEST(running_totals_divide_time_without_ticks_like_the_next)
+{
+	AUTO(snapshot) struct snapshot *s = scene_snapshot(NULL);
+	uint64_t *builtin = add(s, (struct reading){ 1, 1000000, 1000000 })->builtin;
+	__attribute__((cleanup(ledger_clear))) struct ledger ledger = { 0 };
+
+	for (int interval = 1; interval <= 8; interval++) {
+		builtin[BUILTIN_USER_NS] = interval % 4 ? 0 : 4000000;
+
+		AUTO(table) struct table *table = SCENE_TABLE(s, .by = BY_SYSTEM);
+		ledger_add(&ledger, table);
+	}
+	assert_near(ledger.series.items[0]->builtins[BUILTIN_USER_NS].amount, 0.008, 1e-9);
 }
