@@ -4,25 +4,12 @@
 
 #include <curses.h>
 #include <signal.h>
-#include <sys/auxv.h>
 #include <term.h>
 
 #define MOUSE_ON "\033[?1000h\033[?1006h"
 #define MOUSE_OFF "\033[?1006l\033[?1000l"
 
 enum { BELOW_ANY_SCREEN = 998 };
-
-// With file capabilities, TERMINFO, HOME and the like must not choose the files that are parsed.
-// Returns the environment to put back.
-static char **hide_untrusted_environment(void)
-{
-	static char *const nothing[] = { NULL };
-	char **environment = environ;
-
-	if (getauxval(AT_SECURE))
-		environ = (char **)nothing;
-	return environment;
-}
 
 static const char *capability(const char *name)
 {
@@ -34,7 +21,6 @@ static const char *capability(const char *name)
 const char *terminfo_choose(void)
 {
 	const char *types[] = { getenv("TERM"), "xterm-256color", "xterm", "vt100" };
-	char **environment = hide_untrusted_environment();
 	const char *chosen = NULL;
 	int status;
 
@@ -45,7 +31,6 @@ const char *terminfo_choose(void)
 			break;
 		}
 	}
-	environ = environment;
 	return chosen;
 }
 
@@ -111,9 +96,7 @@ struct screen *terminfo_start(struct line *line)
 	for (size_t i = 0; i < COUNT_OF(signals); i++)
 		sigaction(signals[i], &taken, &previous[i]);
 
-	char **environment = hide_untrusted_environment();
 	SCREEN *screen = newterm(type, line->spool, line->keyboard);
-	environ = environment;
 	for (size_t i = 0; i < COUNT_OF(signals); i++)
 		sigaction(signals[i], &previous[i], NULL);
 	if (!screen)

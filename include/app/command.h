@@ -27,8 +27,9 @@ struct command {
 };
 
 // It starts with `mask`, and with the limits and descriptors that pmutop was given.
-MUST_USE bool command_prepare(struct command *command, char *const *argv, const sigset_t *mask,
-			      enum command_streams streams, struct error *err);
+MUST_USE bool command_prepare(struct command *command, char *const *argv, char **environment,
+			      const sigset_t *mask, enum command_streams streams,
+			      struct error *err);
 // Lets it exec. If that fails, so does this, and `status` is the shell's for such a failure.
 MUST_USE bool command_release(struct command *command, struct error *err);
 

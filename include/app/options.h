@@ -16,7 +16,8 @@ struct options {
 	unsigned iterations, symbols;
 	bool batch, total, simulate;
 	const char *output, *filter, *where, *record, *replay, *theme;
-	char **command; // or NULL
+	char **command;	    // or NULL
+	char **environment; // the command's
 
 	// Each of these prints something and ends.
 	bool help, version, check, list_sets;

@@ -49,8 +49,8 @@ static bool open_pane(int *ours, int *theirs)
 	       fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
 }
 
-bool command_prepare(struct command *command, char *const *argv, const sigset_t *mask,
-		     enum command_streams streams, struct error *err)
+bool command_prepare(struct command *command, char *const *argv, char **environment,
+		     const sigset_t *mask, enum command_streams streams, struct error *err)
 {
 	AUTO_CLOSE int output = -1;
 	AUTO_CLOSE int terminal = -1;
@@ -68,6 +68,7 @@ bool command_prepare(struct command *command, char *const *argv, const sigset_t 
 		return fail(err, errno, "cannot start %s", argv[0]);
 	if (pid == 0) {
 		close(our_gate);
+		environ = environment;
 		become_command(argv, mask, streams, their_gate, terminal);
 	}
 	// Orphans stay our descendants, and an inherited SIG_IGN must not reap the command for us.

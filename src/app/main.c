@@ -1,7 +1,9 @@
+#include "app/privilege.h"
 #include "app/run.h"
 #include "app/settings.h"
 #include "ui/terminal.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
 
@@ -19,8 +21,17 @@ static int complain(const struct error *err)
 static void fill_standard_descriptors(void)
 {
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-		if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY | O_CLOEXEC) != fd)
+		if (fcntl(fd, F_GETFD) < 0 && errno == EBADF &&
+		    open("/dev/null", O_RDONLY | O_CLOEXEC) != fd)
 			_exit(EXIT_FAILURE);
+}
+
+static bool read_options(struct options *options, int argc, char **argv, struct error *err)
+{
+	if (!options_parse(options, argc, argv, err))
+		return false;
+	options->environment = environ;
+	return privilege_confine(!options->replay && !options->simulate, err);
 }
 
 static bool prepare(struct options *options, struct theme *theme, struct error *err)
@@ -66,7 +77,7 @@ int main(int argc, char **argv)
 	xmalloc_set_program_name("pmutop");
 	// Reports are the same in every locale. The screen takes the user's later.
 	setlocale(LC_CTYPE, "C.UTF-8");
-	if (!options_parse(&options, argc, argv, &err))
+	if (!read_options(&options, argc, argv, &err))
 		status = complain(&err);
 	else if (is_inquiry(&options))
 		status = run_inquiry(&options, &err) ? EXIT_SUCCESS : complain(&err);

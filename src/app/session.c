@@ -13,8 +13,8 @@ static bool prepare_command(struct session *session, char *const *argv, struct e
 				       : options_record_to_stdout(options) ? STREAMS_TO_STDERR
 									   : STREAMS_OWN;
 
-	return command_prepare(&session->command, argv, &session->signals.original_mask, streams,
-			       err);
+	return command_prepare(&session->command, argv, options->environment,
+			       &session->signals.original_mask, streams, err);
 }
 
 static bool open_live(struct session *session, struct error *err)

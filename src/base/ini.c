@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/rights.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -197,6 +198,7 @@ bool ini_read_text(const char *origin, const char *text, size_t size, ini_entry_
 
 bool ini_read_file(const char *path, ini_entry_handler *handler, void *context, struct error *err)
 {
+	WITH_USERS_RIGHTS;
 	size_t size;
 	AUTO_FREE char *text = file_read(path, INI_MAX_FILE_BYTES, &size, err);
 

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/rights.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -124,6 +125,7 @@ static bool may_be_bait(const struct place *place)
 
 bool place_find(struct place *place, const char *path, struct error *err)
 {
+	WITH_USERS_RIGHTS;
 	AUTO_CLOSE int found = -1;
 
 	*place = (struct place){ .path = path, .directory = open(".", O_PATH | O_CLOEXEC) };
@@ -188,6 +190,7 @@ static int open_name(const struct place *place, int flags, mode_t mode)
 
 int place_open(const struct place *place, int flags, mode_t mode, struct error *err)
 {
+	WITH_USERS_RIGHTS;
 	AUTO_CLOSE int fd = open_name(place, flags | O_CLOEXEC | O_NOCTTY, mode);
 
 	if (fd < 0) {
@@ -206,6 +209,7 @@ int place_open(const struct place *place, int flags, mode_t mode, struct error *
 bool place_replace(const struct place *place, const char *data, size_t size, mode_t mode,
 		   struct error *err)
 {
+	WITH_USERS_RIGHTS;
 	AUTO_FREE char *path = xasprintf("/proc/self/fd/%d/%s", place->directory, place->name);
 
 	return file_replace(path, data, size, mode, err) ||

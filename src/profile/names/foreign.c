@@ -1,6 +1,7 @@
 #include "foreign.h"
 
 #include "base/memory.h"
+#include "base/rights.h"
 #include "kernel/kernel.h"
 
 #include <errno.h>
@@ -68,6 +69,7 @@ int foreign_open_link(const char *path)
 // libc's setgroups() would change every thread; the system call changes the caller alone.
 int foreign_open_as(int root, const char *path, uid_t uid, gid_t gid)
 {
+	WITH_USERS_RIGHTS;
 	int group_count = getgroups(0, NULL), fd = -1;
 	AUTO_FREE gid_t *groups = xcalloc(MAX(group_count, 1), sizeof *groups);
 
