@@ -1,5 +1,7 @@
 #include "../../src/profile/sampling/layout.h"
 #include "../../src/profile/sampling/record.h"
+#include "../../src/profile/sampling/stack.h"
+#include "kernel/kernel.h"
 #include "support/test.h"
 
 #define HEADER(type, misc, words) ((type) | (uint64_t)(misc) << 32 | (uint64_t)(words)*8 << 48)
@@ -24,6 +26,49 @@ TEST(a_sample_is_decoded_with_its_chain)
 	assert_int_equal(record.data_size, 16);
 	words[6] = 3;
 	assert_false(ring_record_parse(words, sizeof words, &record));
+}
+
+TEST(precise_samples_that_the_cpu_dropped_are_lost)
+{
+	uint64_t words[] = { HEADER(PERF_RECORD_LOST_SAMPLES, 0, 5), 3, TASK(41, 42), 1000, 7 };
+	struct ring_record record;
+
+	assert_true(ring_record_parse(words, sizeof words, &record));
+	assert_true(record.type == RING_LOST && record.lost == 3);
+}
+
+static unsigned depth_of(unsigned mode, uint64_t address, uint64_t *chain, size_t size)
+{
+	struct library *library = library_create(&(struct error){ 0 });
+	struct rings rings = { 0 };
+	struct spaces *spaces = spaces_create(library, &rings, 0);
+	struct stack stack;
+
+	spaces_start_batch(spaces, true);
+	spaces_prepare(spaces, getpid());
+	stack_resolve(&stack, spaces, library,
+		      &(struct ring_record){ .type = RING_SAMPLE,
+					     .pid = getpid(),
+					     .tid = getpid(),
+					     .time = kernel_now_ns(),
+					     .data = chain,
+					     .data_size = size,
+					     .sample = { address, 1, mode } });
+	stack_release(stack.frames, stack.depth);
+	spaces_destroy(spaces);
+	library_destroy(library);
+	return stack.depth;
+}
+
+TEST(a_precise_samples_callers_are_those_of_its_own_mode)
+{
+	const uint64_t user = (uintptr_t)depth_of + 1, kernel = 0xffffffff81000100;
+	uint64_t entered[] = { PERF_CONTEXT_KERNEL, kernel, kernel, PERF_CONTEXT_USER, user, user };
+	uint64_t returned[] = { PERF_CONTEXT_USER, user, user };
+
+	assert_int_equal(depth_of(PERF_RECORD_MISC_USER, user, entered, sizeof entered), 2);
+	assert_int_equal(depth_of(PERF_RECORD_MISC_KERNEL, kernel, entered, sizeof entered), 4);
+	assert_int_equal(depth_of(PERF_RECORD_MISC_KERNEL, kernel, returned, sizeof returned), 3);
 }
 
 TEST(a_mapping_needs_a_whole_path)

@@ -147,7 +147,7 @@ static void open_event(struct probes *probes, struct site *site, unsigned index)
 			continue;
 		if (negotiate(probes, site, &probe->event.attrs[kind].attr, index))
 			probe->opened = true;
-		else if (errno != ESRCH)
+		else if (errno != ESRCH && errno != ENODEV) // the task or the CPU has gone
 			fail(&probe->refusal, errno, "cannot sample %s", probe->event.name);
 		return;
 	}

@@ -152,6 +152,9 @@ bool ring_record_parse(const void *bytes, size_t size, struct ring_record *out)
 		return parse_fork(&cursor, out);
 	case PERF_RECORD_LOST:
 		return parse_lost(&cursor, out);
+	case PERF_RECORD_LOST_SAMPLES: // precise samples that the CPU's buffer left ambiguous
+		out->type = RING_LOST;
+		return take(&cursor, &out->lost, sizeof out->lost);
 	case PERF_RECORD_COMM:
 		out->type = RING_EXEC;
 		return header.misc & PERF_RECORD_MISC_COMM_EXEC;

@@ -48,10 +48,11 @@ void report_refusals(const struct targets *targets, struct snapshot *snapshot)
 
 	for (const struct probe_event *probe = setup->events;
 	     probe < setup->events + setup->event_count; probe++) {
-		if (probe->opened || !probe->refusal.errnum)
+		if (!probe->refusal.errnum)
 			continue;
 
-		AUTO_FREE char *lead = xasprintf("No samples of %s", probe->event.name);
+		AUTO_FREE char *lead = xasprintf("No samples of %s%s", probe->event.name,
+						 probe->opened ? " on some CPUs" : "");
 		add_notice(snapshot, lead, probe->refusal,
 			   probe->event.kernel_only || probe->event.attrs[0].attr.exclude_user
 				   ? ACCESS_KERNEL_MODE

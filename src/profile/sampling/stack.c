@@ -36,12 +36,13 @@ static bool ends_at_start(const struct stack *stack)
 }
 
 // A chain has a part for each mode: a marker, the interrupted instruction, then return addresses.
+// A precise sample is older than its interrupt, by when the task may have changed its mode.
 static void add_callers(struct stack *stack, struct spaces *spaces,
 			const struct ring_record *sample)
 {
 	const uint64_t *chain = sample->data, *end = chain + sample->data_size / sizeof *chain;
 	unsigned in_part = 0, in_all = 0;
-	bool user = false;
+	bool user = false, sampled_user = sample->sample.mode == PERF_RECORD_MISC_USER;
 
 	for (; chain < end && stack->depth < MAX_STACK_DEPTH; chain++) {
 		if (*chain >= (uint64_t)PERF_CONTEXT_MAX) {
@@ -49,10 +50,12 @@ static void add_callers(struct stack *stack, struct spaces *spaces,
 			in_part = 0;
 			continue;
 		}
+		if (sampled_user && !user)
+			continue;
 		// A call may be the last instruction of its line, or of its function.
 		uint64_t address = *chain - (in_part > 0);
 
-		if (in_all++ > 0) {
+		if (in_all++ > 0 || (user && sample->sample.mode == PERF_RECORD_MISC_KERNEL)) {
 			struct frame frame = user ? spaces_locate_user(spaces, sample, address)
 						  : spaces_locate_kernel(spaces, address);
 			if (!frame.module)
