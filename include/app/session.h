@@ -36,6 +36,7 @@ void session_schedule_from_now(struct session *session, double seconds);
 struct wakeup {
 	bool due, signalled;
 	bool names; // function names have arrived
+	int errnum; // or 0; waiting itself failed
 };
 
 // Waits for the clock, a signal, the source, `timeout_ms` (unless -1) or one of at most two `more`.

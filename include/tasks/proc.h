@@ -53,3 +53,8 @@ void proc_list(int pid, struct pids *out);
 // The length of a clock tick, and the clock that start times are on.
 uint64_t proc_tick_ns(void);
 uint64_t proc_boot_time_ns(void);
+bool proc_read_owner(int pid, uint32_t *uid);
+
+// The functions above tell of any failure as if the task had gone. This fails if, since its last
+// call, one of this thread's had another cause, such as a lack of memory or descriptors.
+MUST_USE bool proc_check_reads(struct error *err);

@@ -110,6 +110,8 @@ static bool loop(struct batch *batch, struct error *err)
 	while (!batch->stopping) {
 		struct wakeup wakeup = session_wait(session, NULL, 0, -1);
 
+		if (wakeup.errnum)
+			return fail(err, wakeup.errnum, "cannot wait for the next interval");
 		if (wakeup.signalled)
 			read_signals(batch);
 		if ((batch->stopping ? last_part_counts : wakeup.due) && !take(batch, err))

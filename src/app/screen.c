@@ -126,6 +126,8 @@ static bool loop(struct screen *screen, struct error *err)
 					{ has_output ? session->command.output_fd : -1, POLLIN } };
 		struct wakeup wakeup = session_wait(session, fds, COUNT_OF(fds), timeout_ms);
 
+		if (wakeup.errnum)
+			return fail(err, wakeup.errnum, "cannot wait for keys");
 		if (wakeup.due && !screen_take(screen, err))
 			return false;
 		if (wakeup.names) {

@@ -3,6 +3,8 @@
 #include "app/privilege.h"
 #include "kernel/kernel.h"
 
+#include <errno.h>
+
 // Snapshots that may wait for function names before the recording waits for them instead.
 enum { MAX_UNWRITTEN = 16, MAX_MORE_DESCRIPTORS = 2 };
 
@@ -117,7 +119,10 @@ struct wakeup session_wait(struct session *session, struct pollfd *more, int mor
 
 	for (int i = 0; i < more_count; i++)
 		fds[2 + i] = (struct pollfd){ more[i].fd, more[i].events };
-	ppoll(fds, 2 + more_count, &(struct timespec){ ns / 1000000000, ns % 1000000000 }, NULL);
+	if (ppoll(fds, 2 + more_count, &(struct timespec){ ns / 1000000000, ns % 1000000000 },
+		  NULL) < 0 &&
+	    errno != EINTR)
+		return (struct wakeup){ .errnum = errno };
 	for (int i = 0; i < more_count; i++)
 		more[i].revents = fds[2 + i].revents;
 

@@ -118,6 +118,15 @@ static struct snapshot *end_interval(struct live *live)
 	return snapshot;
 }
 
+// A task that could not be read would pass for exited, and then be counted again as a new one.
+// Without -p, the bpf engine wants only names from /proc.
+static bool check_reads(const struct live *live, struct error *err)
+{
+	bool only_names = live->engine && live->engine->ops == &bpf_engine && !live->family;
+
+	return only_names || proc_check_reads(err);
+}
+
 static enum source_step live_next(struct source *source, struct snapshot **out, struct error *err)
 {
 	struct live *live = (struct live *)source;
@@ -133,6 +142,8 @@ static enum source_step live_next(struct source *source, struct snapshot **out, 
 	if (!live->engine->ops->collect(live->engine, &live->request, snapshot, err))
 		return SOURCE_FAILED;
 	live->ended = live->family && !family_follow(live->family, snapshot);
+	if (!check_reads(live, err))
+		return SOURCE_FAILED;
 	idle_add_records(live->idle, &live->request, live->family, snapshot);
 	notices_add_last(&live->circumstances, live->plan, &live->setup, snapshot);
 	if (live->sampler)
@@ -271,8 +282,11 @@ struct source *live_open(const struct live_setup *setup, const struct request *r
 	};
 	keep_request(&live->request, request);
 	raise_descriptor_limit();
-	if (!find_targets(live, err) || !make_plan(live, err) ||
-	    !configure_sampler(live, request, err) || !open_engine(live, err))
+
+	bool opened = find_targets(live, err) && make_plan(live, err) &&
+		      configure_sampler(live, request, err) && open_engine(live, err);
+
+	if (!check_reads(live, err) || !opened)
 		return NULL;
 	begin_interval(live);
 	return TAKE(source);

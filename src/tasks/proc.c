@@ -4,9 +4,11 @@
 
 #include <ctype.h>
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <sys/stat.h>
 #include <time.h>
 
 // Fields of `stat`, numbered as in proc(5).
@@ -26,6 +28,28 @@ enum {
 };
 
 enum { KERNEL_THREAD_FLAG = 0x00200000, PATH_SIZE = 64, NS_PER_SECOND = 1000000000 };
+
+// Like errno, but it lasts until proc_check_reads(), so that no caller need pass it on.
+static _Thread_local struct error breakdown;
+
+// Returns false. Other errors are about one task, which has gone or is hidden from us.
+static bool note_failure(const char *path)
+{
+	if (errno == ENOMEM || errno == EMFILE || errno == ENFILE || errno == EIO)
+		fail(&breakdown, errno, "cannot read %s", path);
+	return false;
+}
+
+bool proc_check_reads(struct error *err)
+{
+	if (!breakdown.errnum)
+		return true;
+	*err = breakdown;
+	breakdown.errnum = 0;
+	if (err->errnum == EMFILE)
+		error_suggest(err, "raise ulimit -n");
+	return false;
+}
 
 uint64_t proc_tick_ns(void)
 {
@@ -62,7 +86,9 @@ bool proc_cpu_time(int pid, uint64_t *ns)
 {
 	// The kernel's encoding of a process's clock. clock_getcpuclockid() gives the same number,
 	// but spends a system call on checking it.
-	return read_clock((clockid_t)(~(unsigned)pid << 3 | 2), ns);
+	return read_clock((clockid_t)(~(unsigned)pid << 3 | 2), ns) ||
+	       (errno != EINVAL &&
+		fail(&breakdown, errno, "cannot read the CPU time of process %d", pid));
 }
 
 bool proc_read(char *text, size_t size, const char *path_format, ...)
@@ -79,7 +105,7 @@ bool proc_read(char *text, size_t size, const char *path_format, ...)
 	ssize_t got = fd < 0 ? -1 : read(fd, text, size - 1);
 
 	text[MAX(got, 0)] = '\0';
-	return got > 0;
+	return got < 0 ? note_failure(path) : got > 0;
 }
 
 bool proc_field(const char *text, const char *key, int base, uint64_t *out)
@@ -171,10 +197,27 @@ void proc_list(int pid, struct pids *out)
 
 	DIR *directory = opendir(path);
 
-	if (!directory)
+	if (!directory) {
+		note_failure(path);
 		return;
-	for (const struct dirent *entry; (entry = readdir(directory));)
+	}
+	for (const struct dirent *entry; errno = 0, (entry = readdir(directory));)
 		if (isdigit((unsigned char)entry->d_name[0]))
 			*ARRAY_ADD(out) = (int)strtol(entry->d_name, NULL, 10);
+	if (errno)
+		note_failure(path);
 	closedir(directory);
+}
+
+// Whatever else of a process is private, its directory belongs to its effective user.
+bool proc_read_owner(int pid, uint32_t *uid)
+{
+	char path[PATH_SIZE];
+	struct stat status;
+
+	snprintf(path, sizeof path, "/proc/%d", pid);
+	if (stat(path, &status) < 0)
+		return note_failure(path);
+	*uid = status.st_uid;
+	return true;
 }

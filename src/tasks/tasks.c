@@ -3,8 +3,6 @@
 #include "base/map.h"
 #include "version.h"
 
-#include <sys/stat.h>
-
 // An exited process stays for one more interval, in which its last switch may still be reported.
 enum { EXITED_INTERVALS = 2, UNUSED_INTERVALS = 600, CROWDED_ENTRIES = 32768, PID_BITS = 22 };
 
@@ -185,19 +183,6 @@ const struct process *tasks_note(struct tasks *tasks, const struct sighting *sig
 	return update(tasks, &local, true);
 }
 
-// Whatever else of a process is private, its directory belongs to its effective user.
-static bool read_owner(int pid, uint32_t *uid)
-{
-	char path[32];
-	struct stat status;
-
-	snprintf(path, sizeof path, "/proc/%d", pid);
-	if (stat(path, &status) < 0)
-		return false;
-	*uid = status.st_uid;
-	return true;
-}
-
 // 0 if it is unknown.
 static uint64_t read_cgroup_hash(int pid)
 {
@@ -223,7 +208,7 @@ const struct process *tasks_observe(struct tasks *tasks, int pid, const struct p
 	if (before && stat->kernel_thread && !sighting.exited)
 		return before->process;
 	memcpy(sighting.command, stat->name, sizeof sighting.command - 1);
-	if (!read_owner(pid, &sighting.uid))
+	if (!proc_read_owner(pid, &sighting.uid))
 		return tasks_note_exit(tasks, before ? before->process : NULL);
 	if (!sighting.exited)
 		sighting.cgroup_id = read_cgroup_hash(pid);

@@ -94,18 +94,19 @@ static void limit_reads(struct ledger *ledger)
 		ledger->probe->cpus[i].read_penalty_ns = ledger->round_ns * READ_BUDGET_PARTS;
 }
 
-static void follow_family(const struct ledger *ledger, const struct ledger *previous)
+static bool follow_family(const struct ledger *ledger, const struct ledger *previous,
+			  struct error *err)
 {
+	int command_pid = ledger->setup->command_pid;
+
 	if (!ledger->probe->shape.settings.descendants)
-		return;
-	if (previous) {
-		probe_copy_family(ledger->probe, previous->probe);
-		return;
-	}
-	if (ledger->setup->command_pid)
-		probe_add_root(ledger->probe, ledger->setup->command_pid);
+		return true;
+	if (previous)
+		return probe_copy_family(ledger->probe, previous->probe, err);
 	FOR_EACH (pid, &ledger->setup->named)
-		probe_add_root(ledger->probe, *pid);
+		if (!probe_add_root(ledger->probe, *pid, err))
+			return false;
+	return !command_pid || probe_add_root(ledger->probe, command_pid, err);
 }
 
 static struct probe_settings settings_for(const struct engine_setup *setup, const struct plan *plan)
@@ -130,7 +131,8 @@ struct ledger *ledger_open(const struct engine_setup *setup, struct plan *plan,
 	    !(ledger->counters = cpu_counters_open(plan, setup->selection, true, err)))
 		return NULL;
 	ledger->marks = xcalloc(ledger->probe->shape.cpus, sizeof *ledger->marks);
-	follow_family(ledger, previous);
+	if (!follow_family(ledger, previous, err))
+		return NULL;
 	select_cpus(ledger);
 	connect_cpus(ledger);
 	limit_reads(ledger);

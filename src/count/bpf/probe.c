@@ -149,19 +149,27 @@ uint64_t probe_time_read(const struct probe *probe, int cpu, unsigned counter)
 	return MAX(ns, 0);
 }
 
-void probe_add_root(const struct probe *probe, int pid)
+static bool add_relative(const struct probe *probe, int pid, struct relative relative,
+			 struct error *err)
 {
-	bpf_map_update_elem(probe->loaded.maps[PROBE_FAMILY], &pid,
-			    &(struct relative){ .root_pid = pid }, BPF_ANY);
+	return bpf_map_update_elem(probe->loaded.maps[PROBE_FAMILY], &pid, &relative, BPF_ANY) ==
+		       0 ||
+	       fail(err, errno, "cannot follow the descendants of process %d", pid);
 }
 
-void probe_copy_family(const struct probe *probe, const struct probe *from)
+bool probe_add_root(const struct probe *probe, int pid, struct error *err)
+{
+	return add_relative(probe, pid, (struct relative){ .root_pid = pid }, err);
+}
+
+bool probe_copy_family(const struct probe *probe, const struct probe *from, struct error *err)
 {
 	int source = from->loaded.maps[PROBE_FAMILY], pid;
 	struct relative relative;
 
 	for (int *last = NULL; bpf_map_get_next_key(source, last, &pid) == 0; last = &pid)
-		if (bpf_map_lookup_elem(source, &pid, &relative) == 0)
-			bpf_map_update_elem(probe->loaded.maps[PROBE_FAMILY], &pid, &relative,
-					    BPF_ANY);
+		if (bpf_map_lookup_elem(source, &pid, &relative) == 0 &&
+		    !add_relative(probe, pid, relative, err))
+			return false;
+	return true;
 }

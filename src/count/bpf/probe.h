@@ -37,6 +37,7 @@ void probe_set_event(const struct probe *probe, int cpu, unsigned counter, int f
 uint64_t probe_time_read(const struct probe *probe, int cpu, unsigned counter);
 
 // Follows the descendants of a process.
-void probe_add_root(const struct probe *probe, int pid);
+MUST_USE bool probe_add_root(const struct probe *probe, int pid, struct error *err);
 // Follows every process that `from` does.
-void probe_copy_family(const struct probe *probe, const struct probe *from);
+MUST_USE bool probe_copy_family(const struct probe *probe, const struct probe *from,
+				struct error *err);
