@@ -9,6 +9,7 @@ struct member {
 	int fd;
 	unsigned leader; // the index of its group's first counter
 	bool wanted;
+	enum { READ_GOOD, READ_FAILED, READ_RESUMED } outcome; // a leader's latest
 	struct reading last;
 };
 
@@ -131,7 +132,6 @@ void groups_close(struct groups *groups)
 	free(groups);
 }
 
-// False if the group cannot be read now; what it counted then comes with the next good read.
 static bool read_group(struct groups *groups, unsigned leader, struct reading *deltas)
 {
 	struct group_values group;
@@ -152,6 +152,18 @@ static bool read_group(struct groups *groups, unsigned leader, struct reading *d
 	return true;
 }
 
+// The first good read after a failed one spans several intervals, so it is only a new start.
+static bool read_interval(struct groups *groups, unsigned leader, struct reading *deltas)
+{
+	struct member *member = &groups->members[leader];
+
+	if (!read_group(groups, leader, deltas))
+		member->outcome = READ_FAILED;
+	else
+		member->outcome = member->outcome == READ_FAILED ? READ_RESUMED : READ_GOOD;
+	return member->outcome == READ_GOOD;
+}
+
 void groups_read(struct groups *groups, struct reading *deltas)
 {
 	uint64_t now_ns = kernel_now_ns(), enabled_ns = 0;
@@ -161,14 +173,17 @@ void groups_read(struct groups *groups, struct reading *deltas)
 		deltas[i] = (struct reading){ 0 };
 	for (unsigned i = 0; i < groups->count; i++) {
 		const struct member *member = &groups->members[i];
-		if (member->leader == i && member->fd >= 0 && read_group(groups, i, deltas)) {
+		if (member->leader == i && member->fd >= 0 && read_interval(groups, i, deltas)) {
 			enabled_ns = MAX(enabled_ns, deltas[i].enabled_ns);
 			any = true;
 		}
 	}
 	for (unsigned i = 0; i < groups->count; i++)
-		if (groups_refused(groups, i))
-			deltas[i].enabled_ns = any ? enabled_ns : now_ns - groups->last_read_ns;
+		if (groups_refused(groups, i) ||
+		    groups->members[groups->members[i].leader].outcome != READ_GOOD)
+			deltas[i] = (struct reading){
+				.enabled_ns = any ? enabled_ns : now_ns - groups->last_read_ns
+			};
 	groups->last_read_ns = now_ns;
 	if (groups->target.cpu < 0)
 		hybrid_share_time(groups->plan, deltas);
