@@ -1,4 +1,4 @@
-#include "output/ledger.h"
+#include "../../src/output/ledger.h"
 #include "support/scene.h"
 #include "support/test.h"
 
