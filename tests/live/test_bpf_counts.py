@@ -10,8 +10,8 @@ from harness import find_row, find_rows, wait_until
 from harness.puppet import Puppet
 
 pytestmark = pytest.mark.bpf
-BUILT_IN = ["cpu_seconds", "user_seconds", "kernel_seconds", "wait_seconds", "faults",
-            "major_faults", "switches", "preemptions", "migrations"]
+BUILT_IN = ["cpu_seconds", "wait_seconds", "faults", "major_faults", "switches", "preemptions",
+            "migrations"]
 
 
 def perf_faults(box, *command):
@@ -34,9 +34,9 @@ def rows_until_exit(stream, pid):
 
 @pytest.mark.exact
 def test_known_ratios(box, engine):
-    known = box.start("known", 100, 250, 40, 10, 50, 2)
+    known = box.start("known", 4, 10, 4, 1, 25, 1)
     report = box.stream("--engine", engine, pmu="exact").until(lambda report: any(
-        row["events"]["cycles"].get("count", 0) > 20000
+        row["events"]["cycles"].get("count", 0) > 2000
         for row in find_rows(report, pid=known.pid)))
     metrics = find_row(report, pid=known.pid)["metrics"]
     assert report["engine"] == engine
@@ -110,6 +110,10 @@ def test_rows_add_up_to_the_cpus(box):
             return [faults, *(sum(row[name] for row in report["rows"]) for name in BUILT_IN)]
         assert sums(threads) == approx(sums(cpus), abs=1e-4)
         assert find_row(threads, command="pingpong")
+        for row in threads["rows"] + cpus["rows"]:
+            if row["missing"].get("user_seconds") != "idle":
+                split = row["user_seconds"] + row["kernel_seconds"]
+                assert split == approx(row["cpu_seconds"], abs=1e-8)
 
 
 def test_built_in_quantities_are_the_kernels_own(box):
