@@ -111,7 +111,7 @@ def test_rows_add_up_to_the_cpus(box):
         assert sums(threads) == approx(sums(cpus), abs=1e-4)
         assert find_row(threads, command="pingpong")
         for row in threads["rows"] + cpus["rows"]:
-            if row["missing"].get("user_seconds") != "idle":
+            if row["user_seconds"] is not None:
                 split = row["user_seconds"] + row["kernel_seconds"]
                 assert split == approx(row["cpu_seconds"], abs=1e-8)
 

@@ -28,6 +28,7 @@ struct command {
 	uint64_t lost_ns;	// what records have said of children that nobody waited for
 	bool ignores_children;	// a process of the family was seen to
 	bool switches_owed;	// an earlier interval lacked some
+	bool end_recorded;
 	// What the inherited events have counted, and what records have said of that.
 	struct reading counted[MAX_COUNTERS], recorded[MAX_COUNTERS];
 };
@@ -304,8 +305,14 @@ void command_end_round(struct command *command, const struct census *census,
 
 	struct usage rest = find_rest(command, census, round);
 
+	// Its end, and its last events, need a record even if they took no time that /proc shows.
+	bool quiet_end =
+		round->command->exited && !command->end_recorded && !snapshot->records.count;
+
+	command->end_recorded = round->command->exited;
 	// Where one thread did everything, the inherited events are its own.
-	if (rest.absent || (snapshot->records.count > 1 && counters && round->inherited)) {
+	if (rest.absent || quiet_end ||
+	    (snapshot->records.count > 1 && counters && round->inherited)) {
 		struct record *record =
 			snapshot_add_rest(snapshot, round->command, "[other tasks]");
 
