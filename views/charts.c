@@ -63,15 +63,18 @@ static void draw_numbers(const struct charts *charts, struct area *line, size_t 
 		   row_metric(total, total->rows.items[0], index), true);
 }
 
-// A chart with an axis can show a small value large. A steady one should not fill it.
-static double top_with_room(const double values[], size_t count)
+// A chart with an axis can show a small value large, unless it prints as next to nothing. A steady
+// one should not fill it, unless it is a whole.
+static double top_with_room(const struct metric *metric, const double values[], size_t count)
 {
-	double largest = 0;
+	double largest = 0, least_top = pow(10, 1 - metric->decimals);
 
 	for (size_t i = 0; i < count; i++)
 		largest = fmax(largest, values[i]);
-	if (largest == 0)
-		return 0;
+	if (largest < least_top)
+		return least_top;
+	if (metric->unit && strcmp(metric->unit, "%") == 0 && round(largest) == 100)
+		return 100;
 
 	// A round number, which seldom changes.
 	double unit = pow(10, floor(log10(largest)));
@@ -94,15 +97,14 @@ static void draw_chart(const struct charts *charts, struct area area, size_t ind
 		return;
 	}
 	top = graph_chart(area, STYLE_CHART, values, area.width,
-			  metric_is_load(metric) ? top : top_with_room(values, area.width));
+			  metric_is_load(metric) ? top : top_with_room(metric, values, area.width));
 	area_fill(area_take_right(&axis, 1), STYLE_BORDER, "│");
 
 	struct area bottom = area_take_bottom(&axis, 1);
 
 	area_put_right(&bottom, bottom.width, STYLE_DIM, "0");
-	if (top > 0)
-		area_put_right(&axis, axis.width, STYLE_DIM,
-			       value_format(value_of(top), metric->decimals, axis.width, text));
+	area_put_right(&axis, axis.width, STYLE_DIM,
+		       value_format(value_of(top), metric->decimals, axis.width, text));
 }
 
 void charts_draw(const struct charts *charts, struct area area)

@@ -30,6 +30,9 @@ static void draw_headline(struct dashboard *dashboard, struct area area, size_t 
 	double values[MOST_SPARKLINE];
 
 	value.number /= divisor_of(machine, metric);
+	// Tasks are read one after another, so a busy machine's can add up to a hair too much.
+	if (metric_is_load(metric) && sheet_selected(machine)->cpus > 0)
+		value.number = MIN(value.number, 100);
 	value_draw(number, metric, value, machine->totals);
 	if (area_is_empty(area))
 		return;

@@ -21,7 +21,7 @@ TEST(enter_shows_metrics_history_totals_threads_and_functions)
 		"      │                           █████       │                           █████\n"
 		"     0│                           █████      0│                           █████\n"
 		" CMISS%   46.3* avg  46.3*               BMISS%    0.9  avg   0.9\n"
-		"  50.0│                           ▆▆▆▆▆    0.9│                           █████\n"
+		"  50.0│                           ▆▆▆▆▆    1.0│                           ▆▆▆▆▆\n"
 		"      │                           █████       │                           █████\n"
 		"     0│                           █████      0│                           █████\n"
 		"  TID   CPU%▼   IPC  CMISS%  BMISS%  HINT   THREAD           HOT FUNCTION\n"
