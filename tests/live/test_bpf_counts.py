@@ -101,12 +101,12 @@ def test_rows_add_up_to_the_cpus(box):
     box.start("spawner", 0, 100)
     box.start("pingpong")
     box.pmutop("--engine", "bpf", "-b", "-n", 3, "-d", 0.1, "--symbols", 0, "--record", "run",
-               pmu="clock")
+               "-e", "page-faults")
     by_thread, by_cpu = (box.reports("--replay", "run", "--by", by) for by in ("thread", "cpu"))
     assert len(by_thread) == 3
     for threads, cpus in zip(by_thread, by_cpu):
         def sums(report):
-            faults = sum(row["events"]["cache-misses"].get("count", 0) for row in report["rows"])
+            faults = sum(row["events"]["page-faults"].get("count", 0) for row in report["rows"])
             return [faults, *(sum(row[name] for row in report["rows"]) for name in BUILT_IN)]
         assert sums(threads) == approx(sums(cpus), abs=1e-4)
         assert find_row(threads, command="pingpong")
