@@ -1,5 +1,6 @@
 #include "tasks/proc.h"
 
+#include "base/clock.h"
 #include "base/map.h"
 
 #include <ctype.h>
@@ -9,7 +10,6 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <sys/stat.h>
-#include <time.h>
 
 // Fields of `stat`, numbered as in proc(5).
 enum {
@@ -27,7 +27,7 @@ enum {
 	STAT_CPU = 39,
 };
 
-enum { KERNEL_THREAD_FLAG = 0x00200000, PATH_SIZE = 64, NS_PER_SECOND = 1000000000 };
+enum { KERNEL_THREAD_FLAG = 0x00200000, PATH_SIZE = 64 };
 
 // Like errno, but it lasts until proc_check_reads(), so that no caller need pass it on.
 static _Thread_local struct error breakdown;
@@ -56,39 +56,28 @@ uint64_t proc_tick_ns(void)
 	return NS_PER_SECOND / sysconf(_SC_CLK_TCK);
 }
 
-static bool read_clock(clockid_t clock, uint64_t *ns)
-{
-	struct timespec time;
-
-	if (clock_gettime(clock, &time) < 0)
-		return false;
-	*ns = (uint64_t)time.tv_sec * NS_PER_SECOND + time.tv_nsec;
-	return true;
-}
-
 uint64_t proc_boot_time_ns(void)
 {
-	uint64_t ns = 0;
-
-	read_clock(CLOCK_BOOTTIME, &ns);
-	return ns;
+	return clock_read_ns(CLOCK_BOOTTIME);
 }
 
 uint64_t proc_own_cpu_ns(void)
 {
-	uint64_t ns = 0;
-
-	read_clock(CLOCK_PROCESS_CPUTIME_ID, &ns);
-	return ns;
+	return clock_read_ns(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 bool proc_cpu_time(int pid, uint64_t *ns)
 {
 	// The kernel's encoding of a process's clock. clock_getcpuclockid() gives the same number,
 	// but spends a system call on checking it.
-	return read_clock((clockid_t)(~(unsigned)pid << 3 | 2), ns) ||
-	       (errno != EINVAL &&
-		fail(&breakdown, errno, "cannot read the CPU time of process %d", pid));
+	clockid_t clock = (clockid_t)(~(unsigned)pid << 3 | 2);
+	struct timespec time;
+
+	if (clock_gettime(clock, &time) < 0)
+		return errno != EINVAL &&
+		       fail(&breakdown, errno, "cannot read the CPU time of process %d", pid);
+	*ns = TIME_NS(time);
+	return true;
 }
 
 bool proc_read(char *text, size_t size, const char *path_format, ...)

@@ -11,7 +11,6 @@
 #include <sys/fsuid.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
-#include <time.h>
 
 #ifndef RESOLVE_CACHED
 #define RESOLVE_CACHED 0x20
@@ -114,10 +113,7 @@ int memory_file(const void *bytes, size_t size)
 
 int64_t wall_now_ns(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_REALTIME, &now);
-	return TIME_NS(now);
+	return clock_read_ns(CLOCK_REALTIME);
 }
 
 int64_t wall_time_ns(uint64_t monotonic_ns)

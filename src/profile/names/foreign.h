@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
+#include "base/clock.h"
+
 // The root directory of a process; with a pid of 0, our own.
 int foreign_root(int pid);
 
@@ -30,5 +32,3 @@ int memory_file(const void *bytes, size_t size);
 int64_t wall_now_ns(void);
 // The same for a moment of CLOCK_MONOTONIC that has passed.
 int64_t wall_time_ns(uint64_t monotonic_ns);
-
-#define TIME_NS(time) ((int64_t)((uint64_t)(time).tv_sec * 1000000000 + (time).tv_nsec))
