@@ -36,11 +36,6 @@ void columns_clear(struct columns *columns)
 	free(columns->all.items);
 }
 
-const char *metric_title(const struct metric *metric, bool totals)
-{
-	return totals && metric->total_title ? metric->total_title : metric->title;
-}
-
 static struct column *add(struct columns *columns, struct column column)
 {
 	struct column *added = ARRAY_ADD(&columns->all);

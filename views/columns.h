@@ -51,6 +51,3 @@ void columns_layout(struct columns *columns, struct area titles);
 const struct column *columns_at(const struct columns *columns, int x, int y);
 const struct metric *columns_sorted_metric(const struct columns *columns); // or NULL
 int columns_legends(const struct columns *columns); // the lines that its bars need for them
-
-// With running totals, a rate has the title of its count.
-const char *metric_title(const struct metric *metric, bool totals);

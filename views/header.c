@@ -30,8 +30,6 @@ static void add_machine(struct strip *strip, const struct snapshot *snapshot)
 static void add_measurement(struct strip *strip, const struct dashboard *dashboard,
 			    const struct snapshot *snapshot)
 {
-	static const char *const levels[LEVEL_COUNT] = { "user+kernel", "user only",
-							 "kernel only" };
 	double delay = dashboard->replay ? round(snapshot->interval_ns / 1e8) / 10
 					 : dashboard->preferences.delay;
 
@@ -41,7 +39,8 @@ static void add_measurement(struct strip *strip, const struct dashboard *dashboa
 		strip_add(strip, KEEP_DELAY, STYLE_TEXT,
 			  delay == floor(delay) ? "every %.1fs" : "every %gs", delay);
 	strip_add(strip, KEEP_SCOPE, STYLE_TEXT, "%s%s%s (%s)", snapshot->scope,
-		  *snapshot->scope ? ", " : "", levels[snapshot->schema->level], snapshot->engine);
+		  *snapshot->scope ? ", " : "", level_titles[snapshot->schema->level],
+		  snapshot->engine);
 }
 
 static void add_states(struct strip *strip, const struct dashboard *dashboard)

@@ -25,7 +25,8 @@ enum {
 };
 
 enum level { LEVEL_ALL, LEVEL_USER, LEVEL_KERNEL, LEVEL_COUNT };
-extern const char *const level_names[LEVEL_COUNT];
+extern const char *const level_names[LEVEL_COUNT];  // as options and formats spell them
+extern const char *const level_titles[LEVEL_COUNT]; // as headings do: "user only"
 
 // Quantities that need no perf event. Times are kept in nanoseconds; formulas see seconds.
 enum builtin {
@@ -152,6 +153,9 @@ void expression_clear(struct expression *expression);
 bool schema_refuse_name(const struct schema *schema, const char *name, struct error *err);
 // Visits every string but the formulas. Optional ones may stay NULL.
 void schema_each_string(struct schema *schema, void (*visit)(char **string, bool optional));
+
+// With running totals, a rate has the title of its count.
+const char *metric_title(const struct metric *metric, bool totals);
 
 enum grade { GRADE_FINE, GRADE_WARNING, GRADE_ALARM };
 enum grade metric_grade(const struct metric *metric, struct value value);

@@ -33,6 +33,9 @@ static inline bool proc_stat_ended(const struct proc_stat *process)
 	return process->zombie && process->threads <= 1;
 }
 
+// Its effective user.
+MUST_USE bool proc_read_owner(int pid, uint32_t *uid);
+
 // The exact CPU time of a process. False for the id of a thread that leads none.
 MUST_USE bool proc_cpu_time(int pid, uint64_t *ns);
 uint64_t proc_own_cpu_ns(void);
@@ -53,7 +56,6 @@ void proc_list(int pid, struct pids *out);
 // The length of a clock tick, and the clock that start times are on.
 uint64_t proc_tick_ns(void);
 uint64_t proc_boot_time_ns(void);
-bool proc_read_owner(int pid, uint32_t *uid);
 
 // The functions above tell of any failure as if the task had gone. This fails if, since its last
 // call, one of this thread's had another cause, such as a lack of memory or descriptors.

@@ -3,6 +3,7 @@
 #include "model/formula.h"
 
 const char *const level_names[LEVEL_COUNT] = { "all", "user", "kernel" };
+const char *const level_titles[LEVEL_COUNT] = { "user+kernel", "user only", "kernel only" };
 
 const struct fact facts[FACT_COUNT] = {
 	[BUILTIN_CPU_NS] = { "cpu_seconds", 1e-9, "time on a CPU" },
@@ -121,6 +122,11 @@ int schema_find_metric(const struct schema *schema, const char *name)
 			titled = i;
 	}
 	return titled;
+}
+
+const char *metric_title(const struct metric *metric, bool totals)
+{
+	return totals && metric->total_title ? metric->total_title : metric->title;
 }
 
 enum grade metric_grade(const struct metric *metric, struct value value)

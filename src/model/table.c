@@ -150,7 +150,5 @@ const struct row *table_sum(const struct table *table)
 
 const char *table_metric_title(const struct table *table, size_t index)
 {
-	const struct metric *metric = &table->snapshot->schema->metrics.items[index];
-
-	return table->state->totals && metric->total_title ? metric->total_title : metric->title;
+	return metric_title(&table->snapshot->schema->metrics.items[index], table->state->totals);
 }

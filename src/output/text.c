@@ -13,8 +13,6 @@ struct text {
 
 static void print_heading(const struct report *report, FILE *out)
 {
-	static const char *const levels[LEVEL_COUNT] = { "user+kernel", "user only",
-							 "kernel only" };
 	const struct snapshot *snapshot = report->snapshot;
 	const struct schema *schema = report->schema;
 	time_t seconds = (time_t)snapshot->time;
@@ -24,7 +22,7 @@ static void print_heading(const struct report *report, FILE *out)
 	fprintf(out, "pmutop  %s%s%s  %s%.2f s  set %s  %s, %s  engine %s\n", schema->host,
 		*schema->host ? "  " : "", date, report->setup->total ? "total of " : "",
 		(double)snapshot->interval_ns / 1e9, schema->set, report_scope(report),
-		levels[schema->level], snapshot->engine);
+		level_titles[schema->level], snapshot->engine);
 	if (schema->simulation)
 		fprintf(out, SIMULATED "%s\n", schema->simulation);
 }

@@ -3,7 +3,6 @@
 #include "tasks/proc.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 enum {
 	FIRST_PROCESSES = 8,
@@ -108,10 +107,9 @@ static void find_own_processes(struct candidates *found)
 
 	proc_list(0, &pids);
 	FOR_EACH (pid, &pids) {
-		AUTO_FREE char *path = xasprintf("/proc/%d", *pid);
-		struct stat status;
+		uint32_t owner;
 
-		if (*pid != getpid() && stat(path, &status) == 0 && status.st_uid == geteuid())
+		if (*pid != getpid() && proc_read_owner(*pid, &owner) && owner == geteuid())
 			*ARRAY_ADD(found) = (struct candidate){ *pid, 0, guess_urgency(*pid, 0) };
 	}
 	free(pids.items);
