@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "kernel/kernel.h"
+#include "site.h"
 
 #include <errno.h>
 #include <sys/resource.h>
@@ -14,28 +15,6 @@ enum {
 	STACK_SAMPLE_BYTES = 384
 };
 
-// Other PMUs accept a wish for precision without acting on it.
-#ifdef __x86_64__
-enum { BEST_PRECISION = 2 };
-#else
-enum { BEST_PRECISION = 0 };
-#endif
-
-// An event's id in records, or a thread's id, and the watch that it belongs to.
-struct member {
-	uint64_t key;
-	struct watch *watch;
-	unsigned event;
-};
-
-static void add_member(struct map *map, uint64_t key, struct watch *watch, unsigned event)
-{
-	struct member *member = NEW(struct member);
-
-	*member = (struct member){ key, watch, event };
-	map_add(map, member);
-}
-
 static void free_watch(void *item)
 {
 	struct watch *watch = item;
@@ -44,129 +23,6 @@ static void free_watch(void *item)
 		kernel_event_close(*fd);
 	free(watch->fds.items);
 	free(watch);
-}
-
-// Where an event is to be opened.
-struct site {
-	struct watch *watch;
-	const struct ring *ring;
-	bool from_exec;
-	bool tracked; // an event here already reports mappings and tasks
-};
-
-static void prepare_attr(const struct probes *probes, const struct site *site,
-			 struct perf_event_attr *attr)
-{
-	rings_prepare_attr(attr);
-	attr->exclude_callchain_kernel = attr->exclude_kernel;
-	attr->inherit = !probes->per_cpu;
-	attr->disabled = attr->enable_on_exec = site->from_exec;
-	attr->mmap = attr->mmap2 = attr->comm = attr->comm_exec = attr->task = !site->tracked;
-	attr->ksymbol = probes->per_cpu && !site->tracked;
-}
-
-static bool open_at(struct probes *probes, struct site *site, struct perf_event_attr attr,
-		    unsigned event)
-{
-	uint64_t id = 0;
-
-	prepare_attr(probes, site, &attr);
-	int fd = kernel_event_open(&attr, site->watch->tid, site->ring->cpu, -1);
-	if (fd < 0 && errno == EINVAL && attr.ksymbol) { // before Linux 5.1
-		attr.ksymbol = false;
-		fd = kernel_event_open(&attr, site->watch->tid, site->ring->cpu, -1);
-	}
-	if (fd < 0)
-		return false;
-	if (kernel_event_control(fd, PERF_EVENT_IOC_SET_OUTPUT, site->ring->fd) < 0 ||
-	    kernel_event_control(fd, PERF_EVENT_IOC_ID, (unsigned long)&id) < 0) {
-		kernel_event_close(fd);
-		return false;
-	}
-	*ARRAY_ADD(&site->watch->fds) = fd;
-	add_member(probes->sources, id, site->watch, event);
-	site->tracked = true;
-	return true;
-}
-
-// A busy machine wakes us a few times a second, while most processes that ran are still there to
-// be looked at; a quiet one does not. A command's processes are often brief, and use one CPU.
-static unsigned samples_per_wakeup(const struct probes *probes)
-{
-	unsigned rate = probes->setup.frequency * probes->setup.event_count;
-
-	return probes->setup.for_command ? rate / 10 : rate * probes->rings.all.count / 4;
-}
-
-static void make_sampling(const struct probes *probes, struct perf_event_attr *attr)
-{
-	const struct probe_setup *setup = &probes->setup;
-	bool software = attr->type == PERF_TYPE_SOFTWARE || attr->type == PERF_TYPE_TRACEPOINT;
-
-	attr->freq = true;
-	attr->sample_freq = setup->frequency;
-	attr->sample_type = setup->call_graph ? PERF_SAMPLE_CALLCHAIN : 0;
-	attr->exclude_idle = attr->type == PERF_TYPE_SOFTWARE; // some PMUs refuse it
-	attr->precise_ip = software ? 0 : MAX(attr->precise_ip, BEST_PRECISION);
-	attr->wakeup_events = samples_per_wakeup(probes);
-}
-
-// Asks for less until the kernel agrees: first less precision, then no kernel mode.
-static bool negotiate(struct probes *probes, struct site *site, struct perf_event_attr *attr,
-		      unsigned event)
-{
-	struct perf_event_attr wish = *attr;
-
-	while (!open_at(probes, site, wish, event)) {
-		bool denied = errno == EACCES || errno == EPERM;
-
-		if (wish.precise_ip > 0) {
-			wish.precise_ip--;
-		} else if (denied && !wish.exclude_kernel && !wish.exclude_user &&
-			   !probes->setup.events[event].event.kernel_only) {
-			wish.exclude_kernel = wish.exclude_hv = true;
-			wish.precise_ip = attr->precise_ip;
-		} else {
-			return false;
-		}
-	}
-	probes->setup.events[event].kernel_refused |= wish.exclude_kernel != attr->exclude_kernel;
-	probes->setup.events[event].precise = wish.precise_ip > 0;
-	*attr = wish;
-	return true;
-}
-
-static void open_event(struct probes *probes, struct site *site, unsigned index)
-{
-	struct probe_event *probe = &probes->setup.events[index];
-
-	for (unsigned kind = 0; kind < probe->event.attr_count; kind++) {
-		const struct ranges *cpus = &probe->event.attrs[kind].cpus;
-
-		if (cpus->count > 0 && !ranges_contain(cpus, site->ring->cpu))
-			continue;
-		if (negotiate(probes, site, &probe->event.attrs[kind].attr, index))
-			probe->opened = true;
-		else if (errno != ESRCH && errno != ENODEV) // the task or the CPU has gone
-			fail(&probe->refusal, errno, "cannot sample %s", probe->event.name);
-		return;
-	}
-}
-
-// A CPU that is not sampled still has to report the mappings that are made on it.
-static bool open_site(struct probes *probes, struct site site)
-{
-	static const struct perf_event_attr tracker = {
-		.type = PERF_TYPE_SOFTWARE,
-		.config = PERF_COUNT_SW_DUMMY,
-		.exclude_kernel = true,
-		.exclude_hv = true,
-	};
-
-	if (selection_has_cpu(probes->setup.selection, site.ring->cpu))
-		for (unsigned i = 0; i < probes->setup.event_count; i++)
-			open_event(probes, &site, i);
-	return site.tracked || open_at(probes, &site, tracker, 0) || errno == ENODEV;
 }
 
 static bool is_of_other_watch(void *item, void *watch)
@@ -194,10 +50,10 @@ bool probes_watch(struct probes *probes, int tid, bool from_exec)
 
 	*watch = (struct watch){ .id = ++probes->last_watch_id, .tid = tid };
 	FOR_EACH (ring, &probes->rings.all)
-		if (!open_site(probes, (struct site){ watch, ring, from_exec }))
+		if (!site_open(probes, watch, ring, from_exec))
 			return abandon(probes, watch);
 	map_add(probes->watches, watch);
-	add_member(probes->followed, tid, watch, 0);
+	watch_add_member(probes->followed, tid, watch, 0);
 	probes->descriptors += watch->fds.count;
 	return true;
 }
@@ -238,7 +94,7 @@ bool probes_open(struct probes *probes, const struct probe_setup *setup, int epo
 	probes->followed = map_create(MAP_WORD, free);
 	for (unsigned i = 0; i < setup->event_count; i++)
 		for (unsigned kind = 0; kind < setup->events[i].event.attr_count; kind++)
-			make_sampling(probes, &probes->setup.events[i].event.attrs[kind].attr);
+			site_make_sampling(probes, &probes->setup.events[i].event.attrs[kind].attr);
 	if (!probes->per_cpu || probes_watch(probes, -1, false))
 		return true;
 	fail(err, errno, "cannot sample the CPUs");
@@ -271,9 +127,9 @@ static bool follow(struct probes *probes, struct watch *watch, const struct ring
 	if (record->type == RING_EXIT)
 		map_remove(probes->followed, &(uint64_t){ record->tid });
 	else if (!chosen)
-		add_member(probes->followed, record->tid, watch, 0);
+		watch_add_member(probes->followed, record->tid, watch, 0);
 	if (record->type == RING_FORK)
-		add_member(probes->followed, record->child.tid, watch, 0);
+		watch_add_member(probes->followed, record->child.tid, watch, 0);
 	watch->idle_intervals = 0;
 	return true;
 }
