@@ -34,6 +34,7 @@ struct engine_ops {
 	bool (*collect)(struct engine *engine, const struct request *request,
 			struct snapshot *snapshot, struct error *err);
 	void (*close)(struct engine *engine);
+	uint64_t (*tend)(struct engine *engine); // optional; as in struct source_ops
 };
 
 extern const struct engine_ops bpf_engine, task_engine;

@@ -6,11 +6,18 @@
 
 struct groups;
 
+// The groups that are on: those led by `count` counters from `first`, going round, and those that
+// need no PMU. With a count of 0, all.
+struct turn {
+	unsigned first, count;
+};
+
 struct group_target {
 	int pid;      // a thread, or -1 for whatever runs on the CPU
 	int cpu;      // or -1 for any; on a CPU, only the counters of its kind of core are opened
 	bool inherit; // fold in the threads and processes that it starts
 	bool enable_on_exec; // start at its next exec, not now
+	struct turn turn;
 };
 
 // True if the counter is for that CPU's kind of core.
@@ -23,6 +30,9 @@ struct groups *groups_open(const struct plan *plan, struct group_target target, 
 void groups_close(struct groups *groups); // accepts NULL
 DEFINE_CLEANUP(groups, groups_close)
 
+// Turns groups off and on, in all tasks that have inherited them too.
+void groups_take_turn(struct groups *groups, struct turn turn);
+
 // Sets a reading for each counter of the plan: what happened since the last call, or the opening.
 // For a task on a hybrid CPU, time on another kind of core is taken out of `enabled_ns`.
 void groups_read(struct groups *groups, struct reading *deltas);
@@ -31,6 +41,8 @@ void groups_read(struct groups *groups, struct reading *deltas);
 int groups_descriptor(const struct groups *groups, unsigned counter);
 // True if the counter should count on this target, whether or not it opened.
 bool groups_want(const struct groups *groups, unsigned counter);
+// True if the counter's group is off in some turns. Its readings then leave those out.
+bool groups_take_turns(const struct groups *groups, unsigned counter);
 // True if the PMU refused the counter's group.
 bool groups_refused(const struct groups *groups, unsigned counter);
 

@@ -37,6 +37,9 @@ struct source_ops {
 	// Optional. Readable when `pump` has work or `next` may have stopped waiting; else -1.
 	int (*descriptor)(struct source *source);
 	bool (*pump)(struct source *source); // optional; true if the screen should be drawn again
+	// Optional. Does what is due between refreshes, and returns when more will be, or
+	// UINT64_MAX.
+	uint64_t (*tend)(struct source *source);
 	// Optional. The sets, and the events, that could be chosen.
 	void (*offer_sets)(struct source *source, struct offers *out);
 	void (*offer_events)(struct source *source, struct offers *out);

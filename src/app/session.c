@@ -97,10 +97,11 @@ void session_schedule(struct session *session, double seconds)
 	session->due_ns += delay_ns;
 }
 
-static uint64_t wait_ns(const struct session *session, int timeout_ms)
+static uint64_t wait_ns(const struct session *session, uint64_t tend_ns, int timeout_ms)
 {
 	uint64_t now_ns = kernel_now_ns();
-	uint64_t until_due = session->starved ? UINT64_MAX : MAX(session->due_ns, now_ns) - now_ns;
+	uint64_t due_ns = session->starved ? tend_ns : MIN(session->due_ns, tend_ns);
+	uint64_t until_due = MAX(due_ns, now_ns) - now_ns;
 
 	return MIN(until_due, timeout_ms < 0 ? 3600 * 1000000000ULL : timeout_ms * 1000000ULL);
 }
@@ -115,7 +116,8 @@ struct wakeup session_wait(struct session *session, struct pollfd *more, int mor
 		{ session->signals.fd, POLLIN },
 		{ watch_source ? ops->descriptor(session->source) : -1, POLLIN },
 	};
-	uint64_t ns = wait_ns(session, timeout_ms);
+	uint64_t ns =
+		wait_ns(session, ops->tend ? ops->tend(session->source) : UINT64_MAX, timeout_ms);
 
 	for (int i = 0; i < more_count; i++)
 		fds[2 + i] = (struct pollfd){ more[i].fd, more[i].events };

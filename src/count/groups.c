@@ -45,6 +45,24 @@ static bool is_about_target(int errnum)
 	       errnum == ENFILE || errnum == ENOMEM || errnum == ENODEV;
 }
 
+bool groups_take_turns(const struct groups *groups, unsigned counter)
+{
+	unsigned leader = groups->members[counter].leader;
+
+	for (unsigned i = leader; i < groups->count && groups->members[i].leader == leader; i++)
+		if (groups->plan->schema->counters.items[i].hardware)
+			return groups->target.turn.count > 0;
+	return false;
+}
+
+static bool is_on(const struct groups *groups, unsigned leader)
+{
+	struct turn turn = groups->target.turn;
+
+	return !groups_take_turns(groups, leader) ||
+	       (leader + groups->count - turn.first) % groups->count < turn.count;
+}
+
 static int open_member(const struct groups *groups, unsigned index)
 {
 	unsigned leader = groups->members[index].leader;
@@ -55,7 +73,8 @@ static int open_member(const struct groups *groups, unsigned index)
 	attr.inherit = groups->target.inherit;
 	// A member that joins a live leader may read 0 until the group is next scheduled.
 	attr.disabled = index == leader;
-	attr.enable_on_exec = index == leader && groups->target.enable_on_exec;
+	attr.enable_on_exec =
+		index == leader && groups->target.enable_on_exec && is_on(groups, leader);
 	return kernel_event_open(&attr, groups->target.pid, groups->target.cpu,
 				 index == leader ? -1 : groups->members[leader].fd);
 }
@@ -76,7 +95,7 @@ static int open_group(struct groups *groups, unsigned leader)
 		if (groups->members[i].leader == leader &&
 		    (groups->members[i].fd = open_member(groups, i)) < 0)
 			return errno;
-	if (!groups->target.enable_on_exec &&
+	if (!groups->target.enable_on_exec && is_on(groups, leader) &&
 	    kernel_event_control(groups->members[leader].fd, PERF_EVENT_IOC_ENABLE, 0) < 0)
 		return errno;
 	return 0;
@@ -130,6 +149,28 @@ void groups_close(struct groups *groups)
 		if (groups->members[i].leader == i)
 			close_group(groups, i);
 	free(groups);
+}
+
+static void switch_groups(struct groups *groups, const bool *was_on, bool on)
+{
+	for (unsigned i = 0; i < groups->count; i++) {
+		const struct member *member = &groups->members[i];
+		if (member->leader == i && member->fd >= 0 && was_on[i] != on &&
+		    is_on(groups, i) == on)
+			kernel_event_control(
+				member->fd, on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
+	}
+}
+
+void groups_take_turn(struct groups *groups, struct turn turn)
+{
+	bool was_on[MAX_COUNTERS] = { 0 };
+
+	for (unsigned i = 0; i < groups->count; i++)
+		was_on[i] = is_on(groups, i);
+	groups->target.turn = turn;
+	switch_groups(groups, was_on, false);
+	switch_groups(groups, was_on, true);
 }
 
 static bool read_group(struct groups *groups, unsigned leader, struct reading *deltas)

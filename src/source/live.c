@@ -177,6 +177,13 @@ static bool live_pump(struct source *source)
 	return live->sampler && sampler_pump(live->sampler);
 }
 
+static uint64_t live_tend(struct source *source)
+{
+	struct engine *engine = ((struct live *)source)->engine;
+
+	return engine->ops->tend ? engine->ops->tend(engine) : UINT64_MAX;
+}
+
 static void live_offer_sets(struct source *source, struct offers *out)
 {
 	planner_offer_sets(((struct live *)source)->planner, out);
@@ -211,6 +218,7 @@ static const struct source_ops live_ops = {
 	.schema = live_schema,
 	.descriptor = live_descriptor,
 	.pump = live_pump,
+	.tend = live_tend,
 	.offer_sets = live_offer_sets,
 	.offer_events = live_offer_events,
 	.close = live_close,

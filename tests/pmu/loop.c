@@ -1,6 +1,5 @@
-// loop INSTRUCTIONS [PROCESSES [AT_ONCE [OWN]]]: runs a loop of exactly that many instructions,
+// loop INSTRUCTIONS [PROCESSES [AT_ONCE]]: runs a loop of exactly that many instructions,
 // itself or in each of that many children, of which one runs at a time unless more are asked for.
-// Before each child it runs OWN instructions itself.
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -32,7 +31,6 @@ int main(int count, char **words)
 	if (processes == 0)
 		execute(instructions);
 	for (unsigned long started = 1; started <= processes; started++) {
-		execute(argument(count, words, 4, 0));
 		if (fork() == 0) {
 			execute(instructions);
 			_exit(0);

@@ -20,7 +20,8 @@ struct meters {
 struct command {
 	int pid;
 	struct process *identity;
-	bool started; // its events no longer wait for its exec
+	bool started;  // its events no longer wait for its exec
+	bool counting; // they have begun to count, or were opened after that
 	struct meters meters;
 	uint64_t chosen_ns;	// the time that they have seen
 	uint64_t earlier_ns;	// and had at the refresh before
@@ -172,9 +173,20 @@ bool command_open_events(struct command *command, const struct census *census,
 	if (opening.failed)
 		return metering->plan->schema->counters.count == 0 && metering->cpus.count == 0;
 	command->meters = opening.meters;
+	command->counting = !opening.on_exec;
 	memset(command->counted, 0, sizeof command->counted);
 	memset(command->recorded, 0, sizeof command->recorded);
 	return true;
+}
+
+bool command_take_turn(struct command *command, struct turn turn)
+{
+	FOR_EACH (meter, &command->meters) {
+		command->counting = command->counting || meter_has_started(*meter);
+		if (command->counting)
+			meter_take_turn(*meter, turn);
+	}
+	return command->counting;
 }
 
 void command_begin_round(struct command *command, struct round *round)

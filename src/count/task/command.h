@@ -16,6 +16,9 @@ void command_destroy(struct command *command); // accepts NULL
 bool command_open_events(struct command *command, const struct census *census,
 			 const struct metering *metering, struct error *err);
 
+// False, and no change, while its events wait for its exec.
+bool command_take_turn(struct command *command, struct turn turn);
+
 // Before and after the census is refreshed.
 void command_begin_round(struct command *command, struct round *round);
 void command_end_round(struct command *command, const struct census *census,

@@ -1,8 +1,11 @@
 // The engine that needs no privilege: /proc for the built-in quantities, and events on each thread
 // that has run lately.
 #include "command.h"
+#include "kernel/kernel.h"
 #include "machine.h"
 #include "ration.h"
+
+#include <time.h>
 
 struct task_engine {
 	struct engine engine;
@@ -113,13 +116,28 @@ static bool find_chosen_cpus(struct task_engine *self, struct error *err)
 	return true;
 }
 
+// Moves to that plan's turns, unless its events cannot be opened.
+static bool open_command_events(struct task_engine *self, const struct plan *plan,
+				struct error *err)
+{
+	struct metering metering = self->metering;
+
+	if (!self->command)
+		return true;
+	metering.plan = plan;
+	metering.turns = turns_plan(plan);
+	if (!command_open_events(self->command, &self->census, &metering, err))
+		return false;
+	self->metering.turns = metering.turns;
+	return true;
+}
+
 // Where its events are refused, its records say so. But only they could tell its CPUs apart.
 static bool start_command(struct task_engine *self, struct error *err)
 {
 	if (!(self->command = command_create(&self->setup, &self->census, &self->metering, err)))
 		return false;
-	if (command_open_events(self->command, &self->census, &self->metering, err) ||
-	    !self->setup.per_cpu)
+	if (open_command_events(self, self->metering.plan, err) || !self->setup.per_cpu)
 		return true;
 	error_suggest(err, "group by process or thread, or see pmutop --check");
 	return error_prefix(err, "a command's figures by CPU need perf events");
@@ -162,19 +180,17 @@ static struct engine *task_open(const struct engine_setup *setup, struct plan *p
 static bool task_replan(struct engine *engine, struct plan *plan, struct error *err)
 {
 	struct task_engine *self = (struct task_engine *)engine;
-	struct metering metering = { plan, self->metering.cpus, self->metering.timed };
 
 	discard_interval(self);
 	ration_close_all(&self->census);
 
 	AUTO(machine) struct machine *machine = open_machine(self, plan, err);
 
-	if (!machine ||
-	    (self->command && !command_open_events(self->command, &self->census, &metering, err)))
+	if (!machine || !open_command_events(self, plan, err))
 		return false;
 	machine_close(self->machine);
 	self->machine = TAKE(machine);
-	self->metering = metering;
+	self->metering.plan = plan;
 	start_counting(self, plan);
 	return true;
 }
@@ -185,8 +201,7 @@ static void reopen_events(struct task_engine *self)
 
 	ration_close_all(&self->census);
 	cpu_counters_reopen(machine_counters(self->machine));
-	if (self->command)
-		command_open_events(self->command, &self->census, &self->metering, &ignored);
+	open_command_events(self, self->metering.plan, &ignored);
 }
 
 static void count_uncounted(const struct task_engine *self, struct snapshot *snapshot)
@@ -244,10 +259,48 @@ static bool task_collect(struct engine *engine, const struct request *request,
 	return true;
 }
 
+// A thread's own events keep step with the inherited ones, from which they are subtracted.
+static void pass_turn_on(struct watched_process *process, void *turn)
+{
+	FOR_EACH (thread, &process->threads)
+		if (thread->meter)
+			meter_take_turn(thread->meter, *(struct turn *)turn);
+}
+
+static uint64_t thread_cpu_ns(void)
+{
+	struct timespec used;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+	return used.tv_sec * 1000000000ULL + used.tv_nsec;
+}
+
+static uint64_t task_tend(struct engine *engine)
+{
+	struct task_engine *self = (struct task_engine *)engine;
+	struct turns *turns = &self->metering.turns;
+
+	if (!turns_are_needed(turns))
+		return UINT64_MAX;
+	if (kernel_now_ns() < turns->due_ns)
+		return turns->due_ns;
+
+	uint64_t before_ns = thread_cpu_ns();
+	struct turn next = turns_next(turns);
+
+	if (command_take_turn(self->command, next)) {
+		turns->now = next;
+		census_visit(&self->census, pass_turn_on, &next);
+	}
+	turns_schedule(turns, thread_cpu_ns() - before_ns);
+	return turns->due_ns;
+}
+
 const struct engine_ops task_engine = {
 	.name = "task",
 	.open = task_open,
 	.replan = task_replan,
 	.collect = task_collect,
+	.tend = task_tend,
 	.close = task_close,
 };

@@ -5,7 +5,7 @@
 #include <errno.h>
 
 // An event on a thread and a CPU is enabled wherever the thread runs, so each CPU has a clock
-// that tells how long it ran there.
+// that tells how long it ran there. Groups that take turns need one for the same reason.
 struct station {
 	struct groups *groups;
 	int clock; // or -1
@@ -16,12 +16,13 @@ struct station {
 
 struct meter {
 	unsigned counters;
+	bool by_cpu;
 	ARRAY(struct station) stations;
 };
 
 static bool needs_clock(const struct metering *metering)
 {
-	return metering->cpus.count ||
+	return metering->cpus.count || turns_are_needed(&metering->turns) ||
 	       (metering->timed && metering->plan->schema->counters.count == 0);
 }
 
@@ -69,6 +70,8 @@ struct meter *meter_open(const struct metering *metering, struct group_target ta
 	AUTO(meter) struct meter *meter = NEW(struct meter);
 
 	meter->counters = metering->plan->schema->counters.count;
+	meter->by_cpu = metering->cpus.count > 0;
+	target.turn = metering->turns.now;
 	for (size_t i = 0; i < MAX(metering->cpus.count, 1); i++) {
 		target.cpu = metering->cpus.count ? metering->cpus.items[i] : -1;
 		if (!add_station(meter, metering, target, err))
@@ -90,6 +93,20 @@ void meter_close(struct meter *meter)
 	free(meter);
 }
 
+bool meter_has_started(const struct meter *meter)
+{
+	struct clock_values now;
+
+	return kernel_event_read(meter->stations.items->clock, &now, sizeof now) == sizeof now &&
+	       now.anywhere_ns > 0;
+}
+
+void meter_take_turn(struct meter *meter, struct turn turn)
+{
+	FOR_EACH (station, &meter->stations)
+		groups_take_turn(station->groups, turn);
+}
+
 static struct meter_time read_clock(struct station *station)
 {
 	struct clock_values now, before = station->last;
@@ -102,7 +119,7 @@ static struct meter_time read_clock(struct station *station)
 }
 
 // The clock and the group are read a moment apart, and that gap is no multiplexing.
-static uint64_t enabled_on_cpu(struct reading reading, uint64_t clock_ns)
+static uint64_t enabled_by_clock(struct reading reading, uint64_t clock_ns)
 {
 	return reading.running_ns + reading.running_ns / 64 >= clock_ns ? reading.running_ns
 									: clock_ns;
@@ -117,8 +134,9 @@ struct meter_time meter_read_on(struct meter *meter, size_t place, struct readin
 
 	groups_read(station->groups, deltas);
 	for (unsigned i = 0; i < meter->counters; i++) {
-		if (station->clock >= 0 && groups_want(station->groups, i))
-			deltas[i].enabled_ns = enabled_on_cpu(deltas[i], time.chosen_ns);
+		if ((meter->by_cpu || groups_take_turns(station->groups, i)) &&
+		    groups_want(station->groups, i))
+			deltas[i].enabled_ns = enabled_by_clock(deltas[i], time.chosen_ns);
 		if (station->clock < 0 && !groups_refused(station->groups, i))
 			time.chosen_ns = MAX(time.chosen_ns, deltas[i].enabled_ns);
 		reading_add(&sums[i], deltas[i]);
