@@ -101,6 +101,19 @@ static void draw_pane(struct area area, struct sheet *sheet)
 	functions_draw(area, sheet, row, PROFILE_PROCESS);
 }
 
+// NULL if the CPUs have their events.
+static const char *why_uncounted(const struct snapshot *snapshot)
+{
+	enum reason missing =
+		snapshot->cpus.count ? snapshot->cpus.items[0].counts->events_missing : REASON_NONE;
+
+	if (missing == REASON_DENIED)
+		return "Counting whole CPUs needs root or CAP_PERFMON.";
+	if (missing == REASON_NOT_COUNTED && strcmp(snapshot->engine, "task") == 0)
+		return "The task engine keeps the counters for tasks; --engine bpf counts CPUs too.";
+	return NULL;
+}
+
 static void cpus_draw(struct view *view, struct area area)
 {
 	struct cpus *cpus = (struct cpus *)view;
@@ -108,12 +121,15 @@ static void cpus_draw(struct view *view, struct area area)
 	int pane = area.height >= 3 * LEAST_PANE ? LEAST_PANE : 0;
 	int lines = 1 + (int)sheet->table->rows.count + columns_legends(&sheet->columns);
 	int metric = mapped_metric(&sheet->columns);
+	const char *excuse = why_uncounted(sheet->table->snapshot);
 
 	if (sheet->table->rows.count == 0) {
 		area = area_part(area, 1, 1, area.width - 2, area.height);
 		paragraph_draw(&area, STYLE_DIM, "These intervals have no figures by CPU.");
 		return;
 	}
+	if (excuse)
+		paragraph_draw(&area, STYLE_DIM, excuse);
 	if (!cpus->chosen || metric < 0)
 		show_as_map(cpus, metric >= 0 && lines > area.height - pane);
 	sheet = cpus_sheet(view);

@@ -13,8 +13,9 @@ struct engine_setup {
 	const struct selection *selection;
 	// Or 0. A child that waits before its exec: count it from that exec, with all descendants.
 	int command_pid;
-	bool per_cpu; // give a thread a record for each CPU that it ran on
-	bool total;   // only the sum of the intervals is shown, so a figure may come in a later one
+	bool per_cpu;	// give a thread a record for each CPU that it ran on
+	bool only_cpus; // no figures of tasks are shown or kept, only those of whole CPUs
+	bool total; // only the sum of the intervals is shown, so a figure may come in a later one
 	struct pids named; // the processes that -p chose at the start, with their descendants
 };
 

@@ -61,8 +61,8 @@ enum engine_choice { ENGINE_AUTO, ENGINE_BPF, ENGINE_TASK, ENGINE_CHOICE_COUNT }
 struct live_setup {
 	enum engine_choice engine;
 	const struct selection *selection; // borrowed, never NULL
-	int command_pid;		   // these two are as in struct engine_setup
-	bool per_cpu;
+	int command_pid;		   // these three are as in struct engine_setup
+	bool per_cpu, only_cpus;
 	bool total; // only the sum of the intervals is shown (--total)
 };
 

@@ -23,6 +23,7 @@ static bool open_live(struct session *session, struct error *err)
 {
 	const struct options *options = session->options;
 	bool some_tasks = options->command || selection_limits_tasks(&options->selection);
+	bool by_place = options->batch && grouping_is_by_place(options->preferences.by);
 
 	// Before the source opens anything or raises a limit, so that the command inherits neither.
 	if (options->command && !prepare_command(session, options->command, err))
@@ -33,8 +34,8 @@ static bool open_live(struct session *session, struct error *err)
 		.selection = &options->selection,
 		.command_pid = session->command.pid,
 		.total = options->total,
-		.per_cpu = options->batch && some_tasks &&
-			   grouping_is_by_place(options->preferences.by),
+		.per_cpu = by_place && some_tasks,
+		.only_cpus = by_place && !some_tasks && !options->record,
 	};
 	return (session->source = live_open(&setup, &options->request, err));
 }

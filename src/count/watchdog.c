@@ -55,12 +55,15 @@ static uint64_t work_under(const struct watchdog *watchdog, const struct snapsho
 			   unsigned counter)
 {
 	enum builtin time = time_at_level(&watchdog->plan->counters[counter].attr);
-	uint64_t work_ns = 0;
+	uint64_t work_ns = 0, cpus_ns = 0;
 
 	FOR_EACH (record, &snapshot->records)
 		work_ns += MIN(record->counts->builtin[time],
 			       record->counts->readings[counter].running_ns);
-	return work_ns;
+	FOR_EACH (cpu, &snapshot->cpus)
+		cpus_ns +=
+			MIN(cpu->counts->builtin[time], cpu->counts->readings[counter].running_ns);
+	return MAX(work_ns, snapshot->partial ? 0 : cpus_ns);
 }
 
 static void end_interval(struct watchdog *watchdog, const struct snapshot *snapshot)

@@ -285,6 +285,7 @@ struct source *live_open(const struct live_setup *setup, const struct request *r
 		.engine_setup = { .selection = setup->selection,
 				  .command_pid = setup->command_pid,
 				  .per_cpu = setup->per_cpu,
+				  .only_cpus = setup->only_cpus,
 				  .total = setup->total },
 		.circumstances.host = host_read(),
 	};

@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 
 from harness import find_row
+from test_counts import listed, spellings
 
 guest_runs = pytest.mark.guest
 
@@ -82,3 +83,24 @@ def test_a_cpu_may_go_and_come_back(guest, engine):
         seconds = guest.report(name)["seconds"]
         assert cycles(name, 1) == {"count": approx(seconds * 1e9, rel=0.2),
                                    "coverage": approx(1, abs=0.01)}
+
+
+@guest_runs(f"""
+    loop 100000000000 &
+    pmutop --engine $ENGINE --format json -o reports --by cpu -d 0.3 -n 3 -e {listed(6)}
+""")
+def test_a_set_that_fills_the_pmu_is_counted_by_cpu(guest, engine):
+    report = guest.reports("reports")[-1]
+    assert report["uncounted_tasks"] == 0
+    for name in spellings(6):
+        assert find_row(report, cpu=0)["events"][name] == {
+            "count": approx(report["seconds"] * 5e8, rel=0.1), "coverage": approx(1, abs=0.01)}
+
+
+@guest_runs(f"""
+    paranoid 2
+    as_user pmutop --format json -o report --by cpu -d 0.1 -n 1 -e {listed(6)}
+""")
+def test_a_user_is_denied_whole_cpus_whatever_the_size_of_the_set(guest):
+    assert find_row(guest.report("report"), cpu=0)["events"][spellings(1)[0]] == {
+        "missing": "denied"}

@@ -34,3 +34,13 @@ def test_the_counters_view_shows_multiplexing(guest, engine):
               for share in re.findall(r"([0-9.]+) ?%", line)[:1]]
     assert len(shares) >= 12
     assert shares == [pytest.approx(50, abs=12)] * len(shares)
+
+
+@guest_runs(f"""
+    screen --engine task -d 0.3 -e {listed(6)}
+    wait_for shows first PID
+    press 2
+    wait_for shows cpus 'last ran on'
+""")
+def test_the_cpu_view_says_why_the_task_engine_leaves_cpus_uncounted(guest):
+    assert "keeps the counters for tasks; --engine bpf" in guest.text("cpus")

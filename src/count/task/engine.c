@@ -54,7 +54,11 @@ static struct round refresh_tasks(struct task_engine *self, struct snapshot *sna
 static struct machine *open_machine(const struct task_engine *self, const struct plan *plan,
 				    struct error *err)
 {
-	return machine_open(plan, self->setup.selection, !is_partial(&self->setup), err);
+	enum cpu_events events = is_partial(&self->setup) ? CPU_EVENTS_NEVER
+				 : self->setup.only_cpus  ? CPU_EVENTS_BEFORE_TASKS
+							  : CPU_EVENTS_BESIDE_TASKS;
+
+	return machine_open(plan, self->setup.selection, events, err);
 }
 
 // Opening events can take many milliseconds, which must be in no interval.
@@ -71,7 +75,8 @@ static void ration_now(struct task_engine *self)
 {
 	struct round round = present_round(self);
 
-	ration_meters(&self->census, &round, self->descriptors, 0);
+	if (!machine_fills_pmu(self->machine))
+		ration_meters(&self->census, &round, self->descriptors, 0);
 }
 
 static void start_counting(struct task_engine *self, struct plan *plan)
@@ -254,6 +259,8 @@ static bool task_collect(struct engine *engine, const struct request *request,
 	machine_collect(self->machine, self->watchdog, self->census.children, snapshot);
 	if (watchdog_review(self->watchdog, snapshot))
 		reopen_events(self);
+	if (machine_fills_pmu(self->machine))
+		return true;
 	choose_threads(self, request, &round);
 	count_uncounted(self, snapshot);
 	return true;

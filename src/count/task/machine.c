@@ -30,6 +30,7 @@ struct cpu_ticks {
 struct machine {
 	struct cpu_counters *counters;
 	enum reason events_missing;
+	bool fills_pmu;
 	struct map *ticks;
 	struct usage total_counts, recent_counts; // faults and switches on all CPUs together
 	struct process *unaccounted;
@@ -118,26 +119,44 @@ static bool fits_twice(const struct schema *schema)
 	return true;
 }
 
-static void open_events(struct machine *machine, const struct plan *plan)
+// Returns 0, or why not even an event that needs no counter opens on that CPU.
+static int try_cpu(int cpu)
+{
+	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
+					.config = PERF_COUNT_SW_DUMMY,
+					.disabled = 1,
+					.exclude_kernel = 1 };
+	int fd = kernel_event_open(&attr, -1, cpu, -1);
+
+	if (fd < 0)
+		return errno;
+	kernel_event_close(fd);
+	return 0;
+}
+
+static void open_events(struct machine *machine, const struct plan *plan, enum cpu_events events)
 {
 	const struct cpu_counters *bare = machine->counters;
 	struct cpu_counters *counted = NULL;
 	struct error err = { 0 };
 
-	if (fits_twice(plan->schema) &&
+	if ((events == CPU_EVENTS_BEFORE_TASKS || fits_twice(plan->schema)) &&
 	    bare->cpus.count * plan->schema->counters.count <= ration_descriptors() / 2)
 		counted = cpu_counters_open(plan, bare->selection, true, &err);
+	else
+		err.errnum = try_cpu(bare->cpus.items[0].place.cpu);
 	if (counted) {
 		cpu_counters_close(machine->counters);
 		machine->counters = counted;
 		machine->events_missing = REASON_NONE;
+		machine->fills_pmu = !fits_twice(plan->schema);
 	} else if (err.errnum == EACCES || err.errnum == EPERM) {
 		machine->events_missing = REASON_DENIED;
 	}
 }
 
 struct machine *machine_open(const struct plan *plan, const struct selection *selection,
-			     bool events, struct error *err)
+			     enum cpu_events events, struct error *err)
 {
 	struct cpu_counters *counters = cpu_counters_open(plan, selection, false, err);
 
@@ -146,12 +165,13 @@ struct machine *machine_open(const struct plan *plan, const struct selection *se
 
 	struct machine *machine = NEW(struct machine);
 
-	*machine = (struct machine){ counters, REASON_NOT_COUNTED, map_create(MAP_WORD, free),
-				     .unaccounted = process_create_standin(PROCESS_UNACCOUNTED) };
+	*machine =
+		(struct machine){ counters, REASON_NOT_COUNTED, .ticks = map_create(MAP_WORD, free),
+				  .unaccounted = process_create_standin(PROCESS_UNACCOUNTED) };
 	if (plan->schema->counters.count == 0)
 		machine->events_missing = REASON_NONE;
-	else if (events)
-		open_events(machine, plan);
+	else if (events != CPU_EVENTS_NEVER)
+		open_events(machine, plan, events);
 	read_ticks(machine);
 	return machine;
 }
@@ -174,6 +194,11 @@ struct cpu_counters *machine_counters(const struct machine *machine)
 bool machine_is_denied(const struct machine *machine)
 {
 	return machine->events_missing == REASON_DENIED;
+}
+
+bool machine_fills_pmu(const struct machine *machine)
+{
+	return machine->fills_pmu;
 }
 
 static struct usage usage_of_times(uint64_t cpu_ns, uint64_t user_ns, uint64_t kernel_ns)
