@@ -28,6 +28,9 @@ struct engine_ops {
 	// Starts counting. The engine borrows the plan, and may split its groups.
 	struct engine *(*open)(const struct engine_setup *setup, struct plan *plan,
 			       struct error *err);
+	// Optional. Starts counting another plan beside this one, so that nothing falls between the
+	// `collect` and the `replan` that follow at once. That `replan` then cannot fail.
+	bool (*prepare)(struct engine *engine, struct plan *plan, struct error *err);
 	// Moves to another plan and starts a new interval. On failure the old plan stays.
 	bool (*replan)(struct engine *engine, struct plan *plan, struct error *err);
 	// Ends the interval: adds a record for each task that ran and for each CPU, and sets the

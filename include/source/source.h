@@ -30,7 +30,8 @@ struct source_ops {
 	enum source_step (*next)(struct source *source, struct snapshot **out, struct error *err);
 	// Optional. True if `next` is sure to give SOURCE_END, so that nobody need wait for that.
 	bool (*has_ended)(struct source *source);
-	// Optional. On failure the old request stays in force.
+	// Optional. On failure the old request stays in force. Where a live source changes its
+	// schema, it ends the interval, and that is what `next` gives first.
 	bool (*configure)(struct source *source, const struct request *request, struct error *err);
 	// Optional. What the next snapshot will mean; borrowed.
 	const struct schema *(*schema)(struct source *source);

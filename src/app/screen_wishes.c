@@ -5,17 +5,27 @@
 
 #include <time.h>
 
+// Takes the interval that a change of set has ended, or an attempt at one may have.
+static void take_last_of_set(struct screen *screen)
+{
+	struct error err;
+
+	if (!screen->ended && !screen->session->options->simulate && !screen_take(screen, &err))
+		screen_tell_error(screen, &err);
+}
+
 static void change_request(struct screen *screen, const struct request *request)
 {
 	struct source *source = screen->session->source;
 	const struct schema *before = source->ops->schema ? source->ops->schema(source) : NULL;
 	struct error err;
+	bool done = !source->ops->configure || source->ops->configure(source, request, &err);
 
-	if (source->ops->configure && !source->ops->configure(source, request, &err)) {
-		dashboard_request_done(screen->dashboard, &err);
+	if (source->ops->configure && (!done || before != source->ops->schema(source)))
+		take_last_of_set(screen);
+	dashboard_request_done(screen->dashboard, done ? NULL : &err);
+	if (!done)
 		return;
-	}
-	dashboard_request_done(screen->dashboard, NULL);
 
 	// Moving the selection must not cut every interval short.
 	uint64_t listing =

@@ -21,6 +21,7 @@ struct live {
 	struct sampler *sampler; // NULL until sampling is asked for
 	struct family *family;	 // NULL without -p
 	struct idle *idle;
+	struct snapshot *pending;      // or NULL; the interval that a change of plan has ended
 	uint64_t since_ns, own_cpu_ns; // when the interval began, and our CPU time then
 	bool ended;
 };
@@ -78,31 +79,6 @@ static void begin_interval(struct live *live)
 	live->own_cpu_ns = proc_own_cpu_ns();
 }
 
-static bool live_configure(struct source *source, const struct request *request, struct error *err)
-{
-	struct live *live = (struct live *)source;
-	bool resample = !same_sampling(&live->request, request);
-	AUTO(plan) struct plan *plan = NULL;
-	struct error ignored; // what worked a moment ago is being put back
-
-	if (!same_counting(&live->request, request) &&
-	    !(plan = plan_create(live->planner, request, err)))
-		return false;
-	if ((resample && !configure_sampler(live, request, err)) ||
-	    (plan && !live->engine->ops->replan(live->engine, plan, err))) {
-		if (resample)
-			configure_sampler(live, &live->request, &ignored);
-		return false;
-	}
-	if (plan) {
-		plan_destroy(live->plan);
-		live->plan = TAKE(plan);
-		begin_interval(live);
-	}
-	keep_request(&live->request, request);
-	return true;
-}
-
 static struct snapshot *end_interval(struct live *live)
 {
 	struct snapshot *snapshot = snapshot_create(live->plan->schema);
@@ -131,6 +107,10 @@ static enum source_step live_next(struct source *source, struct snapshot **out, 
 {
 	struct live *live = (struct live *)source;
 
+	if (live->pending) {
+		*out = TAKE(live->pending);
+		return SOURCE_SNAPSHOT;
+	}
 	if (live->ended)
 		return SOURCE_END;
 	if (live->family)
@@ -151,6 +131,47 @@ static enum source_step live_next(struct source *source, struct snapshot **out, 
 	tasks_end_interval(live->engine_setup.tasks);
 	*out = TAKE(snapshot);
 	return SOURCE_SNAPSHOT;
+}
+
+static bool move_to_plan(struct live *live, struct plan *plan, struct error *err)
+{
+	const struct engine_ops *ops = live->engine->ops;
+	struct snapshot *last = NULL;
+	struct error ignored; // the next refresh will meet it again
+
+	if (ops->prepare && !ops->prepare(live->engine, plan, err))
+		return false;
+	live_next(&live->source, &last, &ignored);
+	live->pending = last;
+	if (!ops->replan(live->engine, plan, err))
+		return false;
+	if (!ops->prepare)
+		begin_interval(live); // nothing was counted while its events were opened
+	return true;
+}
+
+static bool live_configure(struct source *source, const struct request *request, struct error *err)
+{
+	struct live *live = (struct live *)source;
+	bool resample = !same_sampling(&live->request, request);
+	AUTO(plan) struct plan *plan = NULL;
+	struct error ignored; // what worked a moment ago is being put back
+
+	if (!same_counting(&live->request, request) &&
+	    !(plan = plan_create(live->planner, request, err)))
+		return false;
+	if ((resample && !configure_sampler(live, request, err)) ||
+	    (plan && !move_to_plan(live, plan, err))) {
+		if (resample)
+			configure_sampler(live, &live->request, &ignored);
+		return false;
+	}
+	if (plan) {
+		plan_destroy(live->plan);
+		live->plan = TAKE(plan);
+	}
+	keep_request(&live->request, request);
+	return true;
 }
 
 static bool live_has_ended(struct source *source)
@@ -198,6 +219,7 @@ static void live_close(struct source *source)
 {
 	struct live *live = (struct live *)source;
 
+	snapshot_release(live->pending);
 	sampler_destroy(live->sampler);
 	if (live->engine)
 		live->engine->ops->close(live->engine);

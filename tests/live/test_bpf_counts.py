@@ -176,3 +176,36 @@ def test_a_monitor_rations_its_reads_in_a_storm_of_switches(box):
     row = find_row(report, pid=pingpong.pid)
     assert row["events"]["cycles"]["coverage"] < 0.9
     assert row["events"]["cycles"]["count"] == approx(row["cpu_seconds"] * 1e9, rel=0.05)
+
+
+def test_switching_set_loses_nothing_and_counts_nothing_twice(box):
+    """The delay is so long that the switches end all intervals but those that follow them."""
+    puppet = Puppet(box)
+    terminal = box.screen("--engine", "bpf", "-d", 600, "-p", puppet.pid, "--children",
+                          "--record", "run", pmu="clock")
+    terminal.wait_for("set overview")
+    terminal.wait_for("puppet")
+    stat = Path(f"/proc/{puppet.process.host_pid}/stat")
+    before, children = int(stat.read_text().split()[9]), set()
+    for name in "software", "overview", "software":
+        puppet.do("touch", 5000)
+        children.add(child := puppet.do("spawn", "spinner"))
+        puppet.do("kill", child)
+        terminal.send("e")
+        terminal.wait_for(re.compile(rf"│\W+{name} "))
+        for _ in range(100):  # these go on during the switch
+            puppet.tell("touch", 500)
+        terminal.send(name[0], "Enter")
+        for _ in range(100):
+            puppet.process.read_line()
+        terminal.wait_for(lambda t: f"set {name}" in t.lines[0])
+    wait_until(lambda: puppet.process.proc_status("State").startswith("S"))
+    faults = int(stat.read_text().split()[9]) - before
+    terminal.send("e")
+    terminal.wait_for(re.compile(r"│\W+overview "))
+    terminal.send("o", "Enter")
+    terminal.wait_for(lambda t: "set overview" in t.lines[0])
+    terminal.quit()
+    rows = [row for report in box.reports("--replay", "run") for row in report["rows"]]
+    assert {row["pid"] for row in rows if row["exited"]} == children
+    assert sum(row["faults"] for row in rows if row["pid"] == puppet.pid) == approx(faults, rel=0.01)

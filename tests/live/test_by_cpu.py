@@ -4,6 +4,7 @@ import os
 import pytest
 
 from harness import find_row, ordinary_user
+from harness.puppet import Puppet
 
 CPUS = sorted(os.sched_getaffinity(0))
 FIRST, LAST = CPUS[0], CPUS[-1]
@@ -61,3 +62,20 @@ def test_whole_cpus_in_a_commands_recording_are_not_called_the_commands(box, eng
     box.pmutop("--engine", engine, "--record", "run", "--", "true")
     scopes = [box.total("--replay", "run", "--by", by)["scope"] for by in ("process", "cpu")]
     assert scopes == ["command and children", "all tasks"]
+
+
+def test_a_process_that_moves_has_its_own_work_on_each_cpu(box, engine):
+    """A rival works on both CPUs, and none of that may show."""
+    box.start("faulter", 0)
+    puppet = Puppet(box, "taskset", "-c", FIRST)
+    stream = box.stream("--engine", engine, "--by", "cpu", "-p", puppet.pid, "-e", "page-faults")
+    reports = [stream.next_report()]
+    for cpu, pages in (FIRST, 1000), (LAST, 3000), (FIRST, 500):
+        os.sched_setaffinity(puppet.process.host_pid, [cpu])
+        puppet.do("touch", pages)
+    puppet.process.kill()
+    reports += stream.wait().reports
+    counts = {cpu: sum(find_row(report, cpu=cpu)["events"]["page-faults"].get("count", 0)
+                       for report in reports) for cpu in CPUS}
+    expected = dict.fromkeys(CPUS, 0) | {FIRST: 1500, LAST: 3000}
+    assert counts == pytest.approx(expected, abs=20)

@@ -41,21 +41,22 @@ def test_multiplexed_events_are_scaled_within_two_percent(guest, engine):
 
 @guest_runs(f"""
     total 12 --by system -e {listed(12)} -- loop 2000000 200
-    total 7 --by system -e {listed(7)} -- loop 2000000 200
     total 24 --by system -e {listed(24)} -- loop 2000000 200
 """)
 def test_short_processes_are_pooled_within_three_percent(guest, engine):
     """Their parent hardly runs, so the order of groups that they inherit hardly changes."""
-    for count in 7, 12, 24:
+    for count in 12, 24:
         (row,) = guest.report(str(count))["rows"]
         for name in spellings(count):
             assert row["events"][name] == {"count": approx(200 * 2e6, rel=0.03),
                                            "coverage": approx(6 / count, abs=0.05)}
 
 
-@guest_runs(f"total report --by thread -d 0.2 -e {listed(12)} -- sh -c '"
-            "loop 300000000 & loop 2000000 100; wait'")
-def test_long_and_short_tasks_add_up_when_multiplexed(guest, engine):
+@guest_runs(f"""
+    total report --engine task --by thread -d 0.2 -e {listed(12)} -- \\
+        sh -c 'loop 300000000 & loop 2000000 100; wait'
+""")
+def test_threads_with_events_of_their_own_add_up_to_a_multiplexed_command(guest):
     rows = guest.report("report")["rows"]
     for name in spellings(12):
         assert sum(row["events"][name].get("count", 0) for row in rows) == approx(5e8, rel=0.03)

@@ -3,7 +3,7 @@
 struct bpf_state {
 	struct engine engine;
 	struct engine_setup setup;
-	struct ledger *ledger;
+	struct ledger *ledger, *prepared;
 };
 
 static void close_engine(struct engine *engine)
@@ -15,16 +15,27 @@ static void close_engine(struct engine *engine)
 }
 
 // The size of a task's entry depends on the plan, so each plan gets programs and maps of its own.
-static bool replan(struct engine *engine, struct plan *plan, struct error *err)
+static struct ledger *start_ledger(struct bpf_state *state, struct plan *plan, struct error *err)
 {
-	struct bpf_state *state = (struct bpf_state *)engine;
 	AUTO(ledger) struct ledger *ledger = ledger_open(&state->setup, plan, state->ledger, err);
 
-	if (!ledger || (state->ledger && !ledger_restart(state->ledger, err)) ||
-	    !ledger_restart(ledger, err))
-		return false;
+	return ledger && ledger_restart(ledger, err) ? TAKE(ledger) : NULL;
+}
+
+static bool prepare(struct engine *engine, struct plan *plan, struct error *err)
+{
+	struct bpf_state *state = (struct bpf_state *)engine;
+
+	return (state->prepared = start_ledger(state, plan, err));
+}
+
+static bool replan(struct engine *engine, __attribute__((unused)) struct plan *plan,
+		   __attribute__((unused)) struct error *err)
+{
+	struct bpf_state *state = (struct bpf_state *)engine;
+
 	ledger_close(state->ledger);
-	state->ledger = TAKE(ledger);
+	state->ledger = TAKE(state->prepared);
 	return true;
 }
 
@@ -34,7 +45,7 @@ static struct engine *open_engine(const struct engine_setup *setup, struct plan 
 	struct bpf_state *state = NEW(struct bpf_state);
 
 	*state = (struct bpf_state){ { &bpf_engine }, *setup };
-	if (replan(&state->engine, plan, err))
+	if ((state->ledger = start_ledger(state, plan, err)))
 		return &state->engine;
 	close_engine(&state->engine);
 	return NULL;
@@ -48,4 +59,11 @@ static bool collect(struct engine *engine, __attribute__((unused)) const struct 
 	return ledger_collect(state->ledger, snapshot, err);
 }
 
-const struct engine_ops bpf_engine = { "bpf", open_engine, replan, collect, close_engine };
+const struct engine_ops bpf_engine = {
+	.name = "bpf",
+	.open = open_engine,
+	.prepare = prepare,
+	.replan = replan,
+	.collect = collect,
+	.close = close_engine,
+};
