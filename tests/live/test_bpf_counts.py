@@ -208,4 +208,5 @@ def test_switching_set_loses_nothing_and_counts_nothing_twice(box):
     terminal.quit()
     rows = [row for report in box.reports("--replay", "run") for row in report["rows"]]
     assert {row["pid"] for row in rows if row["exited"]} == children
-    assert sum(row["faults"] for row in rows if row["pid"] == puppet.pid) == approx(faults, rel=0.01)
+    counted = sum(row["faults"] for row in rows if row["pid"] == puppet.pid)
+    assert counted == approx(faults, rel=0.01)

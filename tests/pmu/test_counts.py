@@ -62,18 +62,37 @@ def test_threads_with_events_of_their_own_add_up_to_a_multiplexed_command(guest)
         assert sum(row["events"][name].get("count", 0) for row in rows) == approx(5e8, rel=0.03)
 
 
-@guest_runs("""
-    job='for i in 1 2 3 4; do loop 25000000 3 2 & done; wait'
-    sh -c 'loop 2' # reads the files in, for neither tool to pay for that
-    total report --by system -e instructions,instructions:u,cycles -- sh -c "$job"
-    perf stat -x, -o perf -e instructions,instructions:u,cycles -- sh -c "$job"
-""")
-def test_a_parallel_job_agrees_with_perf_stat(guest, engine):
+def beside_perf_stat(job):
+    return guest_runs(f"""
+        sh -c 'loop 2' # reads the files in, for neither tool to pay for that
+        total report --by system -e instructions,instructions:u,cycles -- {job}
+        perf stat -x, -o perf -e instructions,instructions:u,cycles -- {job}
+    """)
+
+
+def counts_of_both(guest):
     (row,) = guest.report("report")["rows"]
     lines = [line.split(",") for line in guest.text("perf").splitlines() if "," in line]
-    assert len(lines) == 3
-    for count, _, name, *_ in lines:
-        assert row["events"][name]["count"] == approx(int(count), rel=0.01)
+    return ({name: event["count"] for name, event in row["events"].items()},
+            {name: int(count) for count, _, name, *_ in lines})
+
+
+@beside_perf_stat("""sh -c 'for job in 1 2 3 4; do for file in 1 2; do
+    sh -c "loop 58000000; loop 2000000; :"; done & done; wait'""")
+def test_a_parallel_build_agrees_with_perf_stat(guest, engine):
+    """A driver, a compiler and an assembler to a file, with a tenth of the work that gcc has."""
+    ours, perfs = counts_of_both(guest)
+    assert ours == approx(perfs, rel=0.01)
+    assert ours["instructions:u"] == approx(perfs["instructions:u"], rel=0.001)
+
+
+@beside_perf_stat("loop 200000 200 4")
+def test_tiny_processes_differ_from_perf_stat_only_by_their_exits(guest, engine):
+    """Per-task events may end before a process's memory is freed. The bpf engine sees that too."""
+    ours, perfs = counts_of_both(guest)
+    assert ours["instructions:u"] == approx(perfs["instructions:u"], rel=0.001)
+    more_for_each = (ours["instructions"] - perfs["instructions"]) / 200
+    assert -5000 < more_for_each < {"bpf": 100000, "task": 5000}[engine]
 
 
 @guest_runs(f"""
