@@ -77,10 +77,11 @@ def counts_of_both(guest):
             {name: int(count) for count, _, name, *_ in lines})
 
 
-@beside_perf_stat("""sh -c 'for job in 1 2 3 4; do for file in 1 2; do
-    sh -c "loop 58000000; loop 2000000; :"; done & done; wait'""")
+@beside_perf_stat("""sh -c 'for job in 1 2 3 4; do
+    sh -c "loop 88000000; loop 2000000; :" & done; wait'""")
 def test_a_parallel_build_agrees_with_perf_stat(guest, engine):
-    """A driver, a compiler and an assembler to a file, with a tenth of the work that gcc has."""
+    """A driver, a compiler and an assembler to a file, with a fifth of the instructions that gcc
+    takes for a short file of pmutop."""
     ours, perfs = counts_of_both(guest)
     assert ours == approx(perfs, rel=0.01)
     assert ours["instructions:u"] == approx(perfs["instructions:u"], rel=0.001)
