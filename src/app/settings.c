@@ -1,6 +1,8 @@
 #include "app/settings.h"
 
 #include "app/privilege.h"
+#include "base/buffer.h"
+#include "base/catalog.h"
 #include "base/files.h"
 #include "base/ini.h"
 #include "base/text.h"
@@ -77,8 +79,7 @@ bool settings_load(struct options *options, struct error *err)
 // A file named from the current directory must still be found from another. A pipe is used up.
 static bool write_name(FILE *out, const char *key, const char *name)
 {
-	AUTO_FREE char *whole =
-		name && (strchr(name, '/') || strstr(name, ".ini")) ? realpath(name, NULL) : NULL;
+	AUTO_FREE char *whole = name && catalog_is_path(name) ? realpath(name, NULL) : NULL;
 
 	name = whole ? whole : name;
 	if (!name || !*name || file_is_pipe(name))
@@ -131,22 +132,17 @@ char *settings_save(const struct preferences *preferences, const struct request 
 		    const char *theme, struct error *err)
 {
 	AUTO_FREE char *path = config_path("settings.ini");
-	AUTO_FREE char *text = NULL;
-	size_t size;
-	FILE *out = open_memstream(&text, &size);
+	AUTO_BUFFER struct buffer text = { 0 };
+	bool whole = write_settings(buffer_stream(&text), preferences, request, theme);
 
-	if (!out)
-		xmalloc_failed(0);
-
-	bool whole = write_settings(out, preferences, request, theme);
-	fclose(out);
+	buffer_finish(&text);
 	if (!path)
 		fail(err, 0,
 		     "cannot save settings: HOME is not set, or is not trusted with file capabilities");
 	else if (!whole)
 		fail(err, 0,
 		     "cannot save settings: a name is too long, or holds a line break or ' ;'");
-	else if (store(path, text, size, err))
+	else if (store(path, text.bytes, text.size, err))
 		return TAKE(path);
 	return NULL;
 }
