@@ -24,7 +24,6 @@ static const struct setting {
 static const struct setting *setting_named(const char *name, struct error *err)
 {
 	const char *names[COUNT_OF(settings)];
-	char list[sizeof err->remedy];
 
 	for (size_t i = 0; i < COUNT_OF(settings); i++)
 		names[i] = settings[i].name;
@@ -33,7 +32,7 @@ static const struct setting *setting_named(const char *name, struct error *err)
 	if (index >= 0)
 		return &settings[index];
 	fail_usage(err, "there is no setting '%.64s'", name);
-	error_suggest(err, "use %s", text_join_choices(list, sizeof list, names, COUNT_OF(names)));
+	error_suggest_choices(err, "use %s", names, COUNT_OF(names));
 	return NULL;
 }
 
