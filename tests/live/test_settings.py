@@ -33,6 +33,13 @@ def test_version_1_settings_open_whole(host):
     assert settings_path(host).read_text() == stored
 
 
+def test_a_comment_may_follow_a_value(host):
+    stored = (ROOT / "tests/data/settings-1.ini").read_text()
+    host.write(settings_path(host), stored.replace("\n", "  # checked\n"))
+    save(host)
+    assert settings_path(host).read_text() == stored
+
+
 def test_batch_output_ignores_settings(host):
     host.write(settings_path(host), "[settings]\nby = user\n")
     assert host.reports("-n", 1, "-d", 0.05)[0]["by"] == "process"
