@@ -3,7 +3,8 @@
 FUZZ_SECONDS ?= 600
 FUZZ_NAMES := $(basename $(notdir $(wildcard $(patsubst %,tests/fuzz/%.c,$(or $(ONLY),*)))))
 FUZZ_PROGRAMS := $(FUZZ_NAMES:%=$(BUILD)/tests/fuzz/%)
-FUZZ_MAKE = $(MAKE) --no-print-directory -k BUILD=$(BUILD)/fuzz CC=$(CLANG) \
+# FORCE keeps it from building everything when ONLY picks no target.
+FUZZ_MAKE = $(MAKE) --no-print-directory -k FORCE BUILD=$(BUILD)/fuzz CC=$(CLANG) \
 	CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
 FUZZ_SUPPORT := $(wildcard tests/fuzz/support/*.c tests/scripted/*.c) \
 	tests/support/screen.c tests/support/picture.c
