@@ -18,6 +18,7 @@ struct parent {
 
 struct children {
 	struct map *parents;
+	uint64_t rounds;
 	int blind_rounds; // a process with an unknown past has gone, and any parent may have reaped
 			  // it
 };
@@ -54,6 +55,7 @@ static bool settle(void *item, __attribute__((unused)) void *context)
 
 void children_begin_round(struct children *children)
 {
+	children->rounds++;
 	map_retain(children->parents, settle, NULL);
 	children->blind_rounds -= children->blind_rounds > 0;
 }
@@ -70,6 +72,14 @@ static struct parent *parent_of(struct children *children, const struct process 
 	return parent;
 }
 
+// A brief child that was there at the start may have gone before it could be read.
+static bool had_no_past(const struct children *children, const struct watched_process *last)
+{
+	if (last->followed)
+		return last->family.builtin[BUILTIN_CPU_NS] <= proc_tick_ns();
+	return children->rounds <= ROUNDS_TO_SETTLE && last->clock_ns <= proc_tick_ns();
+}
+
 static void note_gone(struct children *children, const struct watched_process *last,
 		      const struct process *identity)
 {
@@ -78,7 +88,7 @@ static void note_gone(struct children *children, const struct watched_process *l
 
 		usage_add(&parent->known, last->family.builtin);
 		parent->rounds_left = ROUNDS_TO_SETTLE;
-	} else if (last->timed) {
+	} else if (last->timed && !had_no_past(children, last)) {
 		children->blind_rounds = ROUNDS_TO_SETTLE;
 	}
 }
