@@ -1,13 +1,12 @@
 // This machine as a source: a plan, an engine that counts it, and a sampler.
 #include "count/engine.h"
-#include "kernel/kernel.h"
 #include "live_idle.h"
 #include "live_notices.h"
 #include "live_targets.h"
 #include "profile/sampler.h"
+#include "stopwatch.h"
 
 #include <sys/resource.h>
-#include <time.h>
 
 struct live {
 	struct source source;
@@ -21,8 +20,8 @@ struct live {
 	struct sampler *sampler; // NULL until sampling is asked for
 	struct family *family;	 // NULL without -p
 	struct idle *idle;
-	struct snapshot *pending;      // or NULL; the interval that a change of plan has ended
-	uint64_t since_ns, own_cpu_ns; // when the interval began, and our CPU time then
+	struct snapshot *pending; // or NULL; the interval that a change of plan has ended
+	struct stopwatch stopwatch;
 	bool ended;
 };
 
@@ -73,23 +72,11 @@ static bool configure_sampler(struct live *live, const struct request *request, 
 	return sampler_configure(live->sampler, events, count, request, err);
 }
 
-static void begin_interval(struct live *live)
-{
-	live->since_ns = kernel_now_ns();
-	live->own_cpu_ns = proc_own_cpu_ns();
-}
-
 static struct snapshot *end_interval(struct live *live)
 {
 	struct snapshot *snapshot = snapshot_create(live->plan->schema);
-	uint64_t since_ns = live->since_ns, cpu_before_ns = live->own_cpu_ns;
-	struct timespec now;
 
-	begin_interval(live);
-	clock_gettime(CLOCK_REALTIME, &now);
-	snapshot->time = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-	snapshot->interval_ns = live->since_ns - since_ns;
-	snapshot->own_cpu_ns = live->own_cpu_ns - cpu_before_ns;
+	stopwatch_lap(&live->stopwatch, snapshot);
 	snprintf(snapshot->engine, sizeof snapshot->engine, "%s", live->engine->ops->name);
 	return snapshot;
 }
@@ -146,7 +133,8 @@ static bool move_to_plan(struct live *live, struct plan *plan, struct error *err
 	if (!ops->replan(live->engine, plan, err))
 		return false;
 	if (!ops->prepare)
-		begin_interval(live); // nothing was counted while its events were opened
+		stopwatch_start(
+			&live->stopwatch); // nothing was counted while its events were opened
 	return true;
 }
 
@@ -319,6 +307,6 @@ struct source *live_open(const struct live_setup *setup, const struct request *r
 
 	if (!check_reads(live, err) || !opened)
 		return NULL;
-	begin_interval(live);
+	stopwatch_start(&live->stopwatch);
 	return TAKE(source);
 }
