@@ -19,7 +19,6 @@ enum source_step {
 // Where a replay stands.
 struct timeline {
 	size_t position, length; // intervals handed out, and known so far
-	double first_time, last_time;
 	bool seekable;
 	bool cut; // `next` has found the end in the middle of an interval, which is left out
 };

@@ -92,9 +92,9 @@ static enum lines_step cursor_step(const struct replay *replay, struct cursor *c
 	return LINES_FAILED;
 }
 
-// Passes over intervals until it is at `index` or can go no further, noting the last one's time.
+// Passes over intervals until it is at `index` or can go no further.
 static enum lines_step cursor_skip(const struct replay *replay, struct cursor *cursor,
-				   uint64_t index, double *time, struct error *err)
+				   uint64_t index, struct error *err)
 {
 	enum lines_step step = LINES_LINE;
 
@@ -103,24 +103,9 @@ static enum lines_step cursor_skip(const struct replay *replay, struct cursor *c
 		AUTO(snapshot) struct snapshot *snapshot = NULL;
 
 		step = cursor_step(replay, cursor, &snapshot, err);
-		if (snapshot)
-			*time = snapshot->time;
 	}
 	cursor->decoder.skipping = false;
 	return step;
-}
-
-static void note_snapshot(struct replay *replay, const struct snapshot *snapshot)
-{
-	struct timeline *timeline = &replay->timeline;
-	uint64_t position = replay->cursor.decoder.position;
-
-	if (position == 1)
-		timeline->first_time = snapshot->time;
-	if (position >= timeline->length) {
-		timeline->length = position;
-		timeline->last_time = snapshot->time;
-	}
 }
 
 // Gives LINES_LINE with no snapshot after a slice of a large interval, so that keys and signals
@@ -149,7 +134,8 @@ static enum source_step replay_next(struct source *source, struct snapshot **out
 	if (step == LINES_LINE && !*out)
 		return SOURCE_WAIT;
 	if (step == LINES_LINE) {
-		note_snapshot(replay, *out);
+		replay->timeline.length =
+			MAX(replay->timeline.length, replay->cursor.decoder.position);
 		return SOURCE_SNAPSHOT;
 	}
 	return step == LINES_WAIT ? SOURCE_WAIT : step == LINES_FAILED ? SOURCE_FAILED : SOURCE_END;
@@ -160,14 +146,13 @@ static int replay_descriptor(struct source *source)
 	return replay_of(source)->waiting ? replay_of(source)->fd : -1;
 }
 
-// Reads from a chunk up to `index` without disturbing the replay. Returns where it stopped.
-static uint64_t look_ahead(const struct replay *replay, struct chunk chunk, uint64_t index,
-			   double *time)
+// Reads on from a chunk without disturbing the replay. Returns where it stopped.
+static uint64_t look_ahead(const struct replay *replay, struct chunk chunk)
 {
 	struct names *names = names_create();
 	struct cursor cursor = cursor_at(replay->fd, chunk, names);
 
-	cursor_skip(replay, &cursor, index, time, &(struct error){ 0 });
+	cursor_skip(replay, &cursor, UINT64_MAX, &(struct error){ 0 });
 	cursor_clear(&cursor);
 	names_destroy(names);
 	return cursor.decoder.position;
@@ -180,11 +165,9 @@ static void measure(struct replay *replay)
 	struct timeline *timeline = &replay->timeline;
 	struct chunk chunk = { .offset = replay->measured_size };
 
-	if (timeline->first_time == 0)
-		look_ahead(replay, (struct chunk){ 0 }, 1, &timeline->first_time);
 	for (int i = 0; i < MOST_TRIES && chunk.offset > 0; i++) {
 		chunk = chunk_find(replay->fd, chunk.offset, UINT32_MAX);
-		uint64_t end = look_ahead(replay, chunk, UINT64_MAX, &timeline->last_time);
+		uint64_t end = look_ahead(replay, chunk);
 
 		if (end > chunk.interval) {
 			timeline->length = MAX(end, timeline->length);
@@ -223,7 +206,7 @@ static bool replay_seek(struct source *source, size_t index, struct error *err)
 	replay->cursor = cursor_at(replay->fd, chunk_find(replay->fd, replay->measured_size, index),
 				   replay->names);
 
-	enum lines_step step = cursor_skip(replay, &replay->cursor, index, &(double){ 0 }, err);
+	enum lines_step step = cursor_skip(replay, &replay->cursor, index, err);
 	if (step == LINES_LINE || step == LINES_FAILED)
 		return step == LINES_LINE;
 	return fail(err, 0, "%s ends before interval %zu", replay->name, index + 1);

@@ -173,7 +173,6 @@ static void assert_seeks(struct source *source, unsigned length, unsigned change
 
 	assert_true(timeline.seekable);
 	assert_int_equal(timeline.length, length);
-	assert_near(timeline.last_time - timeline.first_time, length - 1, 1e-3);
 	for (unsigned index = length; index-- > 0;) {
 		assert_ok(source->ops->seek(source, index, &err), &err);
 		AUTO(snapshot) struct snapshot *snapshot = next(source);
