@@ -37,8 +37,8 @@ struct dashboard *dashboard_create(const struct dashboard_setup *setup)
 	struct dashboard *dashboard = NEW(struct dashboard);
 
 	take_choices(dashboard, setup);
-	held_request_set(&dashboard->asked, &setup->request);
-	held_request_set(&dashboard->granted, &setup->request);
+	request_keep(&dashboard->asked, &setup->request);
+	request_keep(&dashboard->granted, &setup->request);
 	string_set(&dashboard->command, setup->command);
 	dashboard->replay = setup->replay;
 	dashboard->wishes.seek = -1;
@@ -59,8 +59,8 @@ void dashboard_destroy(struct dashboard *dashboard)
 	tabs_close(dashboard);
 	headlines_forget(dashboard);
 	feed_clear(&dashboard->feed);
-	held_request_set(&dashboard->asked, &(struct request){ 0 });
-	held_request_set(&dashboard->granted, &(struct request){ 0 });
+	request_clear(&dashboard->asked);
+	request_clear(&dashboard->granted);
 	offers_clear(&dashboard->sets);
 	offers_clear(&dashboard->events);
 	transcript_clear(&dashboard->transcript);

@@ -132,7 +132,7 @@ static bool has_vanished(struct sheet *sheet, const struct process *process)
 {
 	const struct dashboard *dashboard = sheet->dashboard;
 
-	return !dashboard->replay && dashboard->granted.request.selected_pid == process->pid &&
+	return !dashboard->replay && dashboard->granted.selected_pid == process->pid &&
 	       ++sheet->misses >= MISSES_UNTIL_MISSING;
 }
 

@@ -16,12 +16,6 @@ enum {
 	TAB_LIMIT = 10
 };
 
-// A request with its own strings.
-struct held_request {
-	struct request request;
-	char *set, *events, *sample_events;
-};
-
 struct dashboard {
 	struct feed feed;
 	uint64_t version; // changes with anything that a table is built from
@@ -39,7 +33,7 @@ struct dashboard {
 	int first_pid; // or 0; to attach to once there is a snapshot
 
 	// The exchange with the main loop.
-	struct held_request asked, granted;
+	struct request asked, granted; // they own their strings
 	struct wishes wishes;
 	struct offers sets, events;
 	bool events_asked, events_came;
@@ -94,7 +88,6 @@ struct sheet *focus_sheet(struct dashboard *dashboard);
 const struct process *focus_process(struct dashboard *dashboard);
 
 // wishes.c
-void held_request_set(struct held_request *held, const struct request *request);
 // False in a replay, after telling the user that `action` needs a live machine.
 bool require_live(struct dashboard *dashboard, const char *action);
 

@@ -1,22 +1,6 @@
 // The exchange with the main loop: what the user asks for, and the answers.
 #include "state.h"
 
-void held_request_set(struct held_request *held, const struct request *request)
-{
-	struct held_request old = *held;
-
-	*held = (struct held_request){ *request };
-	string_set(&held->set, request->set);
-	string_set(&held->events, request->events);
-	string_set(&held->sample_events, request->sample_events);
-	held->request.set = held->set;
-	held->request.events = held->events;
-	held->request.sample_events = held->sample_events;
-	free(old.set);
-	free(old.events);
-	free(old.sample_events);
-}
-
 bool view_is_replay(const struct dashboard *dashboard)
 {
 	return dashboard->replay;
@@ -38,14 +22,14 @@ bool require_live(struct dashboard *dashboard, const char *action)
 
 struct request view_request(const struct dashboard *dashboard)
 {
-	return dashboard->asked.request;
+	return dashboard->asked;
 }
 
 void view_ask(struct dashboard *dashboard, const struct request *request)
 {
 	if (!require_live(dashboard, "changing what is measured"))
 		return;
-	held_request_set(&dashboard->asked, request);
+	request_keep(&dashboard->asked, request);
 	dashboard->wishes.request_changed = true;
 }
 
@@ -85,9 +69,9 @@ struct wishes dashboard_take_wishes(struct dashboard *dashboard)
 	struct request interest = interest_of(dashboard);
 	struct wishes wishes = dashboard->wishes;
 
-	if (!dashboard->replay && copy_interest(&dashboard->asked.request, &interest))
+	if (!dashboard->replay && copy_interest(&dashboard->asked, &interest))
 		wishes.request_changed = true;
-	wishes.request = dashboard->asked.request;
+	wishes.request = dashboard->asked;
 	wishes.preferences = dashboard->preferences;
 	wishes.preferences.sort = dashboard->order.sort;
 	wishes.preferences.reverse = dashboard->order.reverse;
@@ -101,12 +85,12 @@ void dashboard_request_done(struct dashboard *dashboard, const struct error *ref
 	char line[ERROR_LINE_SIZE];
 
 	if (!refusal) {
-		held_request_set(&dashboard->granted, &dashboard->asked.request);
+		request_keep(&dashboard->granted, &dashboard->asked);
 		return;
 	}
 	// What is on the screen stays, or the refused request would be made again at once.
-	copy_interest(&dashboard->granted.request, &dashboard->asked.request);
-	held_request_set(&dashboard->asked, &dashboard->granted.request);
+	copy_interest(&dashboard->granted, &dashboard->asked);
+	request_keep(&dashboard->asked, &dashboard->granted);
 	dashboard_tell(dashboard, true, error_line(refusal, line));
 }
 

@@ -46,5 +46,11 @@ bool groups_take_turns(const struct groups *groups, unsigned counter);
 // True if the PMU refused the counter's group.
 bool groups_refused(const struct groups *groups, unsigned counter);
 
+// `now` less `before`, and never negative.
+static inline uint64_t count_since(uint64_t now, uint64_t before)
+{
+	return now > before ? now - before : 0;
+}
+
 // `now` less `before`, with nothing negative and running no longer than enabled.
 struct reading reading_since(struct reading now, struct reading before);

@@ -19,6 +19,11 @@ struct request {
 	bool call_graph;
 };
 
+// Makes *kept, which starts as zeros, a copy with strings of its own. They may be the old ones.
+void request_keep(struct request *kept, const struct request *request);
+// Frees the strings of such a copy.
+void request_clear(struct request *kept);
+
 // A set or an event that the user may choose.
 struct offer {
 	char *name, *description;

@@ -26,17 +26,12 @@ struct group_values {
 	uint64_t count, enabled_ns, running_ns, values[MAX_COUNTERS];
 };
 
-static uint64_t growth(uint64_t now, uint64_t before)
-{
-	return now > before ? now - before : 0;
-}
-
 struct reading reading_since(struct reading now, struct reading before)
 {
-	uint64_t enabled_ns = growth(now.enabled_ns, before.enabled_ns);
+	uint64_t enabled_ns = count_since(now.enabled_ns, before.enabled_ns);
 
-	return (struct reading){ growth(now.count, before.count), enabled_ns,
-				 MIN(growth(now.running_ns, before.running_ns), enabled_ns) };
+	return (struct reading){ count_since(now.count, before.count), enabled_ns,
+				 MIN(count_since(now.running_ns, before.running_ns), enabled_ns) };
 }
 
 static bool is_about_target(int errnum)

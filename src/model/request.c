@@ -2,6 +2,30 @@
 
 #include "base/text.h"
 
+static const char *copy_of(const char *text)
+{
+	return text ? xstrdup(text) : NULL;
+}
+
+void request_keep(struct request *kept, const struct request *request)
+{
+	struct request old = *kept;
+
+	*kept = *request;
+	kept->set = copy_of(kept->set);
+	kept->events = copy_of(kept->events);
+	kept->sample_events = copy_of(kept->sample_events);
+	request_clear(&old);
+}
+
+void request_clear(struct request *kept)
+{
+	free((char *)kept->set);
+	free((char *)kept->events);
+	free((char *)kept->sample_events);
+	*kept = (struct request){ 0 };
+}
+
 void offers_add(struct offers *offers, const char *name, const char *description,
 		const char *origin, const char *refusal)
 {

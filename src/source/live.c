@@ -1,4 +1,5 @@
 // This machine as a source: a plan, an engine that counts it, and a sampler.
+#include "base/text.h"
 #include "count/engine.h"
 #include "live_idle.h"
 #include "live_notices.h"
@@ -25,35 +26,17 @@ struct live {
 	bool ended;
 };
 
-static void keep_request(struct request *kept, const struct request *request)
-{
-	char *set = (char *)kept->set, *events = (char *)kept->events;
-	char *sample_events = (char *)kept->sample_events;
-
-	string_set(&set, request->set);
-	string_set(&events, request->events);
-	string_set(&sample_events, request->sample_events);
-	*kept = *request;
-	kept->set = set;
-	kept->events = events;
-	kept->sample_events = sample_events;
-}
-
-static bool same_text(const char *a, const char *b)
-{
-	return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
 static bool same_counting(const struct request *a, const struct request *b)
 {
-	return same_text(a->set, b->set) && same_text(a->events, b->events) && a->level == b->level;
+	return text_equal(a->set, b->set) && text_equal(a->events, b->events) &&
+	       a->level == b->level;
 }
 
 static bool same_sampling(const struct request *a, const struct request *b)
 {
 	if (!a->sample || !b->sample)
 		return a->sample == b->sample;
-	return same_text(a->sample_events, b->sample_events) && a->frequency == b->frequency &&
+	return text_equal(a->sample_events, b->sample_events) && a->frequency == b->frequency &&
 	       a->call_graph == b->call_graph && a->level == b->level;
 }
 
@@ -133,8 +116,8 @@ static bool move_to_plan(struct live *live, struct plan *plan, struct error *err
 	if (!ops->replan(live->engine, plan, err))
 		return false;
 	if (!ops->prepare)
-		stopwatch_start(
-			&live->stopwatch); // nothing was counted while its events were opened
+		// Nothing was counted while its events were opened.
+		stopwatch_start(&live->stopwatch);
 	return true;
 }
 
@@ -158,7 +141,7 @@ static bool live_configure(struct source *source, const struct request *request,
 		plan_destroy(live->plan);
 		live->plan = TAKE(plan);
 	}
-	keep_request(&live->request, request);
+	request_keep(&live->request, request);
 	return true;
 }
 
@@ -217,7 +200,7 @@ static void live_close(struct source *source)
 	planner_destroy(live->planner);
 	tasks_destroy(live->engine_setup.tasks);
 	free(live->engine_setup.named.items);
-	keep_request(&live->request, &(struct request){ 0 });
+	request_clear(&live->request);
 	free(live);
 }
 
@@ -299,7 +282,7 @@ struct source *live_open(const struct live_setup *setup, const struct request *r
 				  .total = setup->total },
 		.circumstances.host = host_read(),
 	};
-	keep_request(&live->request, request);
+	request_keep(&live->request, request);
 	raise_descriptor_limit();
 
 	bool opened = find_targets(live, err) && make_plan(live, err) &&

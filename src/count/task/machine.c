@@ -38,11 +38,6 @@ struct machine {
 	uint64_t tasks_ahead_ns;
 };
 
-static uint64_t growth(uint64_t now, uint64_t before)
-{
-	return now - MIN(before, now);
-}
-
 static void read_cpu_line(struct machine *machine, char *text)
 {
 	uint64_t number = strtoull(text, &text, 10), columns[COLUMN_COUNT];
@@ -60,9 +55,9 @@ static void read_cpu_line(struct machine *machine, char *text)
 		*cpu = (struct cpu_ticks){ number, now };
 		map_add(machine->ticks, cpu);
 	}
-	cpu->recent = (struct ticks){ growth(now.user, cpu->total.user),
-				      growth(now.kernel, cpu->total.kernel),
-				      growth(now.other, cpu->total.other) };
+	cpu->recent = (struct ticks){ count_since(now.user, cpu->total.user),
+				      count_since(now.kernel, cpu->total.kernel),
+				      count_since(now.other, cpu->total.other) };
 	cpu->total = now;
 }
 
@@ -273,7 +268,7 @@ static struct usage rest_of_usage(struct machine *machine, const struct snapshot
 
 	tasks.builtin[BUILTIN_CPU_NS] += machine->tasks_ahead_ns;
 	machine->tasks_ahead_ns =
-		MIN(growth(tasks.builtin[BUILTIN_CPU_NS], cpus.builtin[BUILTIN_CPU_NS]),
+		MIN(count_since(tasks.builtin[BUILTIN_CPU_NS], cpus.builtin[BUILTIN_CPU_NS]),
 		    snapshot->cpus.count * proc_tick_ns());
 	usage_add(&whole, cpus.builtin);
 	whole.absent &= usage_of_times(0, 0, 0).absent;
@@ -313,8 +308,8 @@ void machine_collect(struct machine *machine, struct watchdog *watchdog,
 	}
 	if (!snapshot->partial && !machine->counters->events)
 		children_add_records(children,
-				     growth(usage_of_cpus(snapshot).builtin[BUILTIN_CPU_NS],
-					    usage_of_tasks(snapshot).builtin[BUILTIN_CPU_NS]),
+				     count_since(usage_of_cpus(snapshot).builtin[BUILTIN_CPU_NS],
+						 usage_of_tasks(snapshot).builtin[BUILTIN_CPU_NS]),
 				     machine->events_missing, snapshot);
 	if (!snapshot->partial)
 		add_unaccounted(machine, snapshot);
