@@ -81,7 +81,7 @@ def counts_of_both(guest):
     sh -c "loop 88000000; loop 2000000; :" & done; wait'""")
 def test_a_parallel_build_agrees_with_perf_stat(guest, engine):
     """A driver, a compiler and an assembler to a file, with a fifth of the instructions that gcc
-    takes for a short file of pmutop. They hold far less memory than gcc, so their exits cost less."""
+    takes for a short file of pmutop. They hold less memory than gcc, so their exits cost less."""
     ours, perfs = counts_of_both(guest)
     assert ours == approx(perfs, rel=0.01)
     assert ours["instructions:u"] == approx(perfs["instructions:u"], rel=0.001)

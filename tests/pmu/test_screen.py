@@ -40,7 +40,7 @@ def test_the_counters_view_shows_multiplexing(guest, engine):
     screen --engine task -d 0.3 -e {listed(6)}
     wait_for shows first PID
     press 2
-    wait_for shows cpus 'last ran on'
+    wait_for shows cpus 'task engine keeps'
 """)
 def test_the_cpu_view_says_why_the_task_engine_leaves_cpus_uncounted(guest):
     assert "keeps the counters for tasks; --engine bpf" in guest.text("cpus")
