@@ -93,15 +93,15 @@ const struct row *table_find(const struct table *table, uint64_t id);
 // values but no index or samples. It lasts as long as the table.
 const struct row *table_sum(const struct table *table);
 // A metric's title for the values that this table gives: its total_title where they are counts.
-const char *table_metric_title(const struct table *table, size_t metric);
+const char *table_metric_title(const struct table *table, size_t index);
 // Its place in table->rows.
 size_t row_index(const struct row *row);
 // The listed row that a record of any snapshot belongs to when it runs on `cpu`, or NULL.
 const struct row *table_row_of(const struct table *table, const struct record *record, int cpu);
 
 // Values are worked out when asked for, so what is not shown costs nothing.
-struct value row_metric(const struct table *table, const struct row *row, size_t metric);
-struct value row_term(const struct table *table, const struct row *row, size_t term);
+struct value row_metric(const struct table *table, const struct row *row, size_t index);
+struct value row_term(const struct table *table, const struct row *row, size_t index);
 struct value row_fact(const struct table *table, const struct row *row, size_t fact);
 struct value row_counter(const struct table *table, const struct row *row,
 			 size_t counter);			   // scaled

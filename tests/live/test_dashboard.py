@@ -53,7 +53,7 @@ def test_keys_typed_ahead_take_effect(box):
 
 def test_a_selected_thread_stays_while_its_siblings_run(box, engine):
     spinner = box.start("python3", "-c", "import threading; threading.Thread(target=lambda: "
-                        "any(iter(int, 1))).start()")
+                        "exec('while True: pass')).start()")
     terminal = box.screen("-d", 0.1, "--engine", engine, "-H", "--filter", "python",
                           "--sort", "pid")
     terminal.wait_for(lambda t: row_of(t, spinner.pid)[2:3] == ["0.0"] and " in python" in t.text)
