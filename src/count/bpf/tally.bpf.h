@@ -5,8 +5,10 @@
 
 // The running time of an event that was not read.
 #define UNREAD (~0ULL)
-// Reads that are too dear stop when paying them off would take this long.
-#define MOST_DEBT_NS 50000000
+// Limited reads rest when paying them off would take this long, so a brief flurry is read whole.
+#define MOST_DEBT_NS 500000000
+// Rests are short, so that the reads between them are spread over an interval.
+#define REST_NS 50000000
 
 static __always_inline struct tally *tally_at(__u32 cpu, __u32 which)
 {
@@ -42,7 +44,7 @@ static __noinline void read_events(__u32 cpu, const struct cpu_state *state, str
 			values[i].running_ns = UNREAD;
 }
 
-// Where reads are dear, each round runs up a debt of time. Past a limit they rest until it is paid.
+// Where reads are dear, each round runs up a debt of time. Past a limit they rest to pay some off.
 static __always_inline bool may_read(struct cpu_state *state, __u64 now_ns)
 {
 	if (now_ns < state->resume_ns)
@@ -54,7 +56,7 @@ static __always_inline bool may_read(struct cpu_state *state, __u64 now_ns)
 		state->paid_off_ns = now_ns;
 	state->paid_off_ns += state->read_penalty_ns;
 	if (state->paid_off_ns > now_ns + MOST_DEBT_NS)
-		state->resume_ns = state->paid_off_ns;
+		state->resume_ns = state->paid_off_ns - (MOST_DEBT_NS - REST_NS);
 	return true;
 }
 
