@@ -1,6 +1,8 @@
-// loop INSTRUCTIONS [PROCESSES [AT_ONCE]]: runs a loop of exactly that many instructions,
+// loop INSTRUCTIONS [PROCESSES [AT_ONCE [PAGES]]]: runs a loop of exactly that many instructions,
 // itself or in each of that many children, of which one runs at a time unless more are asked for.
+// Whoever runs the loop first touches that many pages, and holds them until it exits.
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,6 +19,21 @@ static void execute(unsigned long instructions)
 #endif
 }
 
+static void hold(unsigned long pages)
+{
+	if (pages == 0)
+		return;
+
+	size_t page_size = getpagesize(), size = pages * page_size;
+	char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (memory == MAP_FAILED)
+		abort();
+	madvise(memory, size, MADV_NOHUGEPAGE);
+	for (size_t offset = 0; offset < size; offset += page_size)
+		memory[offset] = 1;
+}
+
 static unsigned long argument(int count, char **words, int index, unsigned long otherwise)
 {
 	return index < count ? strtoul(words[index], NULL, 10) : otherwise;
@@ -27,11 +44,15 @@ int main(int count, char **words)
 	unsigned long instructions = argument(count, words, 1, 2);
 	unsigned long processes = argument(count, words, 2, 0);
 	unsigned long at_once = argument(count, words, 3, 1);
+	unsigned long pages = argument(count, words, 4, 0);
 
-	if (processes == 0)
+	if (processes == 0) {
+		hold(pages);
 		execute(instructions);
+	}
 	for (unsigned long started = 1; started <= processes; started++) {
 		if (fork() == 0) {
+			hold(pages);
 			execute(instructions);
 			_exit(0);
 		}

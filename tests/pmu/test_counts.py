@@ -78,22 +78,35 @@ def counts_of_both(guest):
 
 
 @beside_perf_stat("""sh -c 'for job in 1 2 3 4; do
-    sh -c "loop 88000000; loop 2000000; :" & done; wait'""")
+    sh -c "loop 58000000 0 1 1000; loop 2000000; :" & done; wait'""")
 def test_a_parallel_build_agrees_with_perf_stat(guest, engine):
-    """A driver, a compiler and an assembler to a file, with a fifth of the instructions that gcc
-    takes for a short file of pmutop. They hold less memory than gcc, so their exits cost less."""
+    """A driver, a compiler and an assembler to a file. gcc touches a page for each 125,000
+    instructions and these do for each 60,000, so counting their exits would show."""
     ours, perfs = counts_of_both(guest)
     assert ours == approx(perfs, rel=0.01)
     assert ours["instructions:u"] == approx(perfs["instructions:u"], rel=0.001)
 
 
 @beside_perf_stat("loop 200000 200 4")
-def test_tiny_processes_differ_from_perf_stat_only_by_their_exits(guest, engine):
-    """Per-task events may end before a process's memory is freed. The bpf engine sees that too."""
+def test_tiny_processes_differ_from_perf_stat_only_by_their_switches(guest, engine):
+    """Each switches about twice. Its exit, were it counted, would add 60,000 instructions."""
     ours, perfs = counts_of_both(guest)
     assert ours["instructions:u"] == approx(perfs["instructions:u"], rel=0.001)
     more_for_each = (ours["instructions"] - perfs["instructions"]) / 200
-    assert -5000 < more_for_each < {"bpf": 100000, "task": 5000}[engine]
+    assert -5000 < more_for_each < {"bpf": 15000, "task": 5000}[engine]
+
+
+@guest_runs("""
+    total report --engine bpf --by system -d 0.1 -e instructions,cycles -- loop 2 2 2 40000
+    perf stat -x, -o perf -e instructions,cycles -- loop 2 2 2 40000
+""")
+def test_a_long_exit_adds_cpu_time_and_no_events(guest):
+    """Two processes free their memory in turns, through several slices. A cycle is a nanosecond."""
+    ours, perfs = counts_of_both(guest)
+    (row,) = guest.report("report")["rows"]
+    assert ours == approx(perfs, rel=0.01)
+    assert row["events"]["cycles"]["coverage"] == 1
+    assert row["cpu_seconds"] * 1e9 > 1.1 * ours["cycles"]
 
 
 @guest_runs(f"""

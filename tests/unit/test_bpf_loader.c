@@ -27,6 +27,7 @@ static void assert_loads(loader *load, struct probe_settings settings)
 	assert_string_equal(map.name, "odd_tasks");
 	assert_int_equal(map.value_size, shape.entry_size);
 	assert_string_equal(program.name, "flush");
+	assert_int_equal(loaded.programs[PROGRAM_DETACH] >= 0, settings.command_pid != 0);
 	loaded_close(&loaded);
 }
 
@@ -38,5 +39,6 @@ TEST(the_kernel_takes_the_least_and_the_most)
 
 TEST(the_library_loads_the_same)
 {
+	assert_loads(load_by_library, (struct probe_settings){ 6 });
 	assert_loads(load_by_library, (struct probe_settings){ 6, true, true, 1 });
 }

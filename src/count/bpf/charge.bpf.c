@@ -133,7 +133,7 @@ static __always_inline bool swap_memory(__u64 task, const struct turn *turn, boo
 {
 	struct memory *memory = bpf_map_lookup_elem(&memories, &task);
 	struct memory now = { turn->now->usage.wait_ns, turn->now->usage.migrations,
-			      overflowed ? turn->state->interval : 0 };
+			      overflowed ? turn->state->interval : 0, false };
 
 	if (!memory) {
 		bpf_map_update_elem(&memories, &task, &now, BPF_ANY);
@@ -142,6 +142,7 @@ static __always_inline bool swap_memory(__u64 task, const struct turn *turn, boo
 	bool first = overflowed && memory->overflowed_in != now.overflowed_in;
 	turn->base->usage.wait_ns = memory->wait_ns;
 	turn->base->usage.migrations = memory->migrations;
+	now.detached = memory->detached;
 	*memory = now;
 	return first;
 }
@@ -156,7 +157,29 @@ static __always_inline void skip_to_exec(const struct turn *turn)
 		return;
 	struct tally *waste = tally_at(turn->cpu, TALLY_WASTE);
 	if (waste)
-		settle(turn->state, turn->base, exec, waste, turn->total);
+		settle(turn->state, turn->base, exec, waste, waste, turn->total);
+}
+
+// So do a task's events after the kernel has detached its own. This charges it up to that point,
+// and returns the sum for the events from then on.
+static __always_inline struct tally *stop_at_detach(__u64 task, const struct turn *turn,
+						    struct tally *sum, struct tally *total)
+{
+	struct memory *memory = bpf_map_lookup_elem(&memories, &task);
+
+	if (turn->state->detached_task == task) {
+		struct tally *detach = tally_at(turn->cpu, TALLY_DETACH);
+
+		turn->state->detached_task = 0;
+		// If a flush interrupted the note, it has charged the task that far already.
+		if (detach && detach->ns > turn->base->ns)
+			settle(turn->state, turn->base, detach, sum, sum, total);
+		if (memory)
+			memory->detached = true;
+	} else if (!memory || !memory->detached) {
+		return sum;
+	}
+	return tally_at(turn->cpu, TALLY_WASTE);
 }
 
 static __always_inline struct tally *choose_sum(bool typed, struct task_struct *task, __u64 address,
@@ -194,8 +217,14 @@ static __always_inline void charge(bool typed, struct task_struct *task, const s
 		sum = total = tally_at(turn->cpu, TALLY_WASTE);
 	if (settings.command_pid && state->exec_task == address)
 		skip_to_exec(turn);
-	if (sum && total)
-		settle(state, turn->base, turn->now, sum, total);
+	if (!sum || !total)
+		return;
+
+	struct tally *event_sum = sum;
+	if (settings.command_pid && TASK_READ(typed, task, flags) & PF_EXITING)
+		event_sum = stop_at_detach(address, turn, sum, total);
+	if (event_sum)
+		settle(state, turn->base, turn->now, sum, event_sum, total);
 }
 
 static __always_inline void forget(__u64 task)
@@ -268,6 +297,23 @@ int on_fork(struct bpf_raw_tracepoint_args *context)
 	return 0;
 }
 
+// Notes the readings in the middle of the running task's slice, for its next charge.
+static __always_inline struct cpu_state *note_readings(__u32 which)
+{
+	__u32 cpu = bpf_get_smp_processor_id();
+	struct cpu_state *state = array_at(&cpus, cpu);
+
+	if (!state)
+		return NULL;
+	struct tally *note = tally_at(cpu, which);
+	if (!note)
+		return NULL;
+	note->ns = bpf_ktime_get_ns();
+	read_events(cpu, state, note, true);
+	read_usage(false, TASK_AT(bpf_get_current_task()), &note->usage);
+	return state;
+}
+
 // An exec renames the task at the very point where the kernel acts on enable_on_exec.
 SEC("raw_tp/task_rename")
 int on_rename(void)
@@ -277,21 +323,28 @@ int on_rename(void)
 
 	__u64 address = bpf_get_current_task();
 	struct task_struct *task = TASK_AT(address);
-	__u32 cpu = bpf_get_smp_processor_id();
 
 	if (local_tid(address) != settings.command_pid ||
 	    BPF_CORE_READ(task, self_exec_id) != BPF_CORE_READ(task, parent_exec_id))
 		return 0;
-	struct cpu_state *state = array_at(&cpus, cpu);
-	if (!state)
+	struct cpu_state *state = note_readings(TALLY_EXEC);
+	if (state)
+		*(volatile __u64 *)&state->exec_task = address;
+	return 0;
+}
+
+// Where per-task events end. The exec of a set-user-ID program comes here too, and is counted on.
+SEC("kprobe/perf_event_exit_task")
+int on_detach(void)
+{
+	__u64 address = bpf_get_current_task();
+
+	if (!(BPF_CORE_READ(TASK_AT(address), flags) & PF_EXITING) ||
+	    !find_root(leader_of(address)))
 		return 0;
-	struct tally *exec = tally_at(cpu, TALLY_EXEC);
-	if (!exec)
-		return 0;
-	exec->ns = bpf_ktime_get_ns();
-	read_events(cpu, state, exec, true);
-	read_usage(false, task, &exec->usage);
-	*(volatile __u64 *)&state->exec_task = address;
+	struct cpu_state *state = note_readings(TALLY_DETACH);
+	if (state)
+		*(volatile __u64 *)&state->detached_task = address;
 	return 0;
 }
 

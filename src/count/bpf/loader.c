@@ -19,7 +19,8 @@ static const char *const map_names[PROBE_MAP_COUNT] = {
 	"cpus", "tallies", "events", "even_tasks", "odd_tasks", "spills", "family",
 };
 static const char *const program_names[PROGRAM_COUNT] = {
-	"on_exit", "on_switch", "on_fork", "on_rename", "flush", "find_home", "time_read",
+	"on_exit",   "on_switch", "on_fork",   "on_rename",
+	"on_detach", "flush",	  "find_home", "time_read",
 };
 
 DEFINE_CLEANUP(bpf_object, bpf_object__close)
@@ -98,10 +99,14 @@ static struct bpf_object *open_object(const struct probe_shape *shape, struct lo
 	}
 	libbpf_set_print(NULL);
 	struct bpf_object *object = bpf_object__open_mem(file->data, file->size, &options);
-	if (object)
-		shape_maps(object, shape);
-	else
+	if (!object) {
 		fail(err, errno, "cannot read the built-in BPF programs");
+		return NULL;
+	}
+	shape_maps(object, shape);
+	bpf_program__set_autoload(
+		bpf_object__find_program_by_name(object, program_names[PROGRAM_DETACH]),
+		shape->settings.command_pid && shape->settings.counter_count);
 	return object;
 }
 
@@ -136,8 +141,9 @@ static void keep_results(struct bpf_object *object, const struct loader_results 
 
 	const struct bpf_prog_desc *next_program = (const void *)next_map;
 	bpf_object__for_each_program (program, object)
-		keep_named((next_program++)->prog_fd, bpf_program__name(program), program_names,
-			   PROGRAM_COUNT, out->programs);
+		if (bpf_program__autoload(program))
+			keep_named((next_program++)->prog_fd, bpf_program__name(program),
+				   program_names, PROGRAM_COUNT, out->programs);
 }
 
 bool load_by_kernel(const struct probe_shape *shape, struct loaded *out, struct error *err)
@@ -171,9 +177,10 @@ static bool copy_descriptors(struct bpf_object *object, struct loaded *out)
 			return false;
 	}
 	for (size_t i = 0; i < PROGRAM_COUNT; i++) {
-		int fd =
-			bpf_program__fd(bpf_object__find_program_by_name(object, program_names[i]));
-		if ((out->programs[i] = fcntl(fd, F_DUPFD_CLOEXEC, 0)) < 0)
+		struct bpf_program *program =
+			bpf_object__find_program_by_name(object, program_names[i]);
+		if (bpf_program__autoload(program) &&
+		    (out->programs[i] = fcntl(bpf_program__fd(program), F_DUPFD_CLOEXEC, 0)) < 0)
 			return false;
 	}
 	return true;

@@ -21,6 +21,7 @@ enum probe_program {
 	PROGRAM_SWITCH,
 	PROGRAM_FORK,
 	PROGRAM_RENAME,
+	PROGRAM_DETACH, // loaded only for a command with events
 	PROGRAM_FLUSH,
 	PROGRAM_FIND_HOME,
 	PROGRAM_TIME_READ,

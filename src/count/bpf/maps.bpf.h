@@ -53,6 +53,7 @@ struct {
 struct memory {
 	__u64 wait_ns, migrations;
 	__u64 overflowed_in; // the last interval in which it found no room
+	bool detached;	     // it is exiting, and was charged up to the end of its events
 };
 
 // By the address of the task.

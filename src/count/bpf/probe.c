@@ -1,8 +1,12 @@
 #include "probe.h"
 
+#include "kernel/kernel.h"
+
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 #include <errno.h>
+#include <linux/perf_event.h>
+#include <sched.h>
 #include <sys/mman.h>
 
 static size_t cpus_size(const struct probe *probe)
@@ -60,6 +64,26 @@ static bool attach(struct probe *probe)
 	return true;
 }
 
+// Where the kernel has no kprobes, or refuses, a task's events run on to its last switch.
+static void attach_to_detach(struct probe *probe)
+{
+	AUTO_CLOSE int program = take_fd(&probe->loaded.programs[PROGRAM_DETACH]);
+	AUTO_FREE char *type =
+		program < 0 ? NULL : kernel_read("/sys/bus/event_source/devices/kprobe/type");
+
+	if (!type)
+		return;
+
+	struct perf_event_attr attr = { .size = sizeof attr,
+					.type = strtoul(type, NULL, 10),
+					.kprobe_func = (uintptr_t) "perf_event_exit_task" };
+	// The program runs on all CPUs, whichever is named here.
+	AUTO_CLOSE int event = kernel_event_open(&attr, -1, sched_getcpu(), -1);
+
+	if (event >= 0 && kernel_event_control(event, PERF_EVENT_IOC_SET_BPF, program) == 0)
+		probe->links[PROGRAM_DETACH] = take_fd(&event);
+}
+
 static bool start(struct probe *probe, struct error *err)
 {
 	probe->cpus = share(probe, PROBE_CPUS, cpus_size(probe));
@@ -70,6 +94,7 @@ static bool start(struct probe *probe, struct error *err)
 		fail(err, errno, "cannot run the BPF programs, which need Linux 5.10");
 		return error_suggest(err, "use --engine task");
 	}
+	attach_to_detach(probe);
 	return attach(probe) || fail(err, errno, "cannot attach the BPF programs to the scheduler");
 }
 

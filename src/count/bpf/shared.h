@@ -41,7 +41,14 @@ enum { SIDES = 2 };
 
 // The tallies of each CPU. The sums come twice, once for each side.
 enum sum { SUM_TOTAL, SUM_IDLE, SUM_OVERFLOW, SUM_COUNT };
-enum { TALLY_BASE = SIDES * SUM_COUNT, TALLY_NOW, TALLY_EXEC, TALLY_WASTE, TALLIES_PER_CPU };
+enum {
+	TALLY_BASE = SIDES * SUM_COUNT,
+	TALLY_NOW,
+	TALLY_EXEC,
+	TALLY_DETACH,
+	TALLY_WASTE,
+	TALLIES_PER_CPU
+};
 
 struct cpu_state {
 	// Set by the engine.
@@ -52,7 +59,8 @@ struct cpu_state {
 	__u64 interval; // its number; the lowest bit is the side
 	__u64 task;	// the one whose usage TALLY_BASE holds; 0 before the first switch
 	// The programs' own.
-	__u64 exec_task; // or 0; the one for which TALLY_EXEC was taken
+	__u64 exec_task;     // or 0; the one for which TALLY_EXEC was taken
+	__u64 detached_task; // the same for TALLY_DETACH
 	__u64 paid_off_ns, resume_ns;
 	// Running totals.
 	__u64 read_rounds;

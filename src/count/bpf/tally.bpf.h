@@ -95,9 +95,9 @@ static __always_inline struct event_value event_change(struct cpu_state *state,
 				     running_ns - growth(running_ns, enabled_ns) };
 }
 
-// Adds `now` less `base` to both sums, and makes `now` the base.
+// Adds `now` less `base` to the total and, its events apart, to the sum. Makes `now` the base.
 static __always_inline void settle(struct cpu_state *state, struct tally *base, struct tally *now,
-				   struct tally *sum, struct tally *total)
+				   struct tally *sum, struct tally *event_sum, struct tally *total)
 {
 	__u64 ns = growth(now->ns, base->ns);
 
@@ -113,7 +113,7 @@ static __always_inline void settle(struct cpu_state *state, struct tally *base, 
 			continue;
 		struct event_value *before = &tally_events(base)[i], *after = &tally_events(now)[i];
 		struct event_value change = event_change(state, before, after, ns);
-		add_event(&tally_events(sum)[i], change);
+		add_event(&tally_events(event_sum)[i], change);
 		add_event(&tally_events(total)[i], change);
 		*before = *after;
 	}
