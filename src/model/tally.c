@@ -111,8 +111,10 @@ struct value tally_builtin(const struct tally *tally, enum builtin builtin)
 	bool supplied =
 		tally->present & 1U << builtin || !(tally->present || tally->builtins_missing);
 
-	if (!supplied || missed_every_tick(tally, builtin) || is_nearly_all(absent_ns, tally))
+	if (!supplied || is_nearly_all(absent_ns, tally))
 		return value_missing(MAX(tally->builtins_missing, REASON_NOT_COUNTED));
+	if (missed_every_tick(tally, builtin))
+		return value_missing(REASON_NOT_COUNTED);
 
 	struct value value = builtin_is_mode(builtin) ? share_of_cpu_time(tally, builtin)
 						      : value_of((double)tally->builtin[builtin]);

@@ -348,7 +348,8 @@ int on_detach(void)
 	return 0;
 }
 
-// Run by the engine in its own process, to learn its pid namespace.
+// Run by the engine in its own process, to learn its pid namespace. True if the kernel keeps the
+// time that tasks wait.
 SEC("raw_tp")
 int find_home(void)
 {
@@ -360,7 +361,7 @@ int find_home(void)
 		struct upid *upid = upid_at(pid, home->level);
 		home->address = (__u64)BPF_CORE_READ(upid, ns);
 	}
-	return 0;
+	return keeps_waits(TASK_AT(0));
 }
 
 // Run by the engine: the nanoseconds that reading the given counter takes at best.

@@ -229,6 +229,8 @@ static bool take_interval(struct ledger *ledger, struct snapshot *snapshot, stru
 	if (!drain_take(&ledger->drain, ledger->probe, snapshot->uncounted_tasks, &entries, err))
 		return false;
 	records_add_tasks(snapshot, ledger->setup, &entries);
+	if (!ledger->probe->keeps_waits)
+		records_mark_unsupported(snapshot, BUILTIN_WAIT_NS);
 	return true;
 }
 

@@ -90,10 +90,13 @@ static bool start(struct probe *probe, struct error *err)
 	probe->tallies = share(probe, PROBE_TALLIES, tallies_size(probe));
 	if (!probe->cpus || !probe->tallies)
 		return fail(err, errno, "cannot map the memory of the BPF programs");
-	if (run(probe, PROGRAM_FIND_HOME, -1, 0) < 0) {
+
+	int64_t answer = run(probe, PROGRAM_FIND_HOME, -1, 0);
+	if (answer < 0) {
 		fail(err, errno, "cannot run the BPF programs, which need Linux 5.10");
 		return error_suggest(err, "use --engine task");
 	}
+	probe->keeps_waits = answer;
 	attach_to_detach(probe);
 	return attach(probe) || fail(err, errno, "cannot attach the BPF programs to the scheduler");
 }

@@ -15,6 +15,7 @@ struct probe {
 	struct cpu_state *cpus;
 	char *tallies;
 	uint64_t interval; // the number of the one that is being counted
+	bool keeps_waits;  // the kernel knows how long tasks wait for a CPU
 };
 
 // Loads and attaches. No CPU is selected yet.

@@ -211,3 +211,17 @@ void records_add_tasks(struct snapshot *snapshot, const struct engine_setup *set
 		next = process.end;
 	}
 }
+
+static void mark_unsupported(struct counts *counts, enum builtin builtin)
+{
+	counts->absent |= 1U << builtin;
+	counts->builtins_missing = REASON_UNSUPPORTED;
+}
+
+void records_mark_unsupported(struct snapshot *snapshot, enum builtin builtin)
+{
+	FOR_EACH (record, &snapshot->records)
+		mark_unsupported(record->counts, builtin);
+	FOR_EACH (cpu, &snapshot->cpus)
+		mark_unsupported(cpu->counts, builtin);
+}

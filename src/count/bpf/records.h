@@ -18,3 +18,6 @@ void records_add_standin(struct snapshot *snapshot, enum process_kind kind, int 
 // Notes each process, and adds a record for each of its threads. Reorders the entries.
 void records_add_tasks(struct snapshot *snapshot, const struct engine_setup *setup,
 		       struct entries *entries);
+
+// Makes the quantity absent from every record of a task or a CPU.
+void records_mark_unsupported(struct snapshot *snapshot, enum builtin builtin);

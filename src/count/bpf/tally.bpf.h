@@ -15,6 +15,12 @@ static __always_inline struct tally *tally_at(__u32 cpu, __u32 which)
 	return array_at(&tallies, cpu * TALLIES_PER_CPU + which);
 }
 
+// False without CONFIG_SCHED_INFO.
+static __always_inline bool keeps_waits(struct task_struct *task)
+{
+	return bpf_core_field_exists(task->sched_info.run_delay);
+}
+
 static __always_inline void read_usage(bool typed, struct task_struct *task, struct usage *usage)
 {
 	usage->user_ns = TASK_READ(typed, task, utime);
@@ -24,7 +30,7 @@ static __always_inline void read_usage(bool typed, struct task_struct *task, str
 	usage->voluntary_switches = TASK_READ(typed, task, nvcsw);
 	usage->preemptions = TASK_READ(typed, task, nivcsw);
 	usage->migrations = TASK_READ(typed, task, se.nr_migrations);
-	if (bpf_core_field_exists(task->sched_info.run_delay))
+	if (keeps_waits(task))
 		usage->wait_ns = TASK_READ(typed, task, sched_info.run_delay);
 }
 
