@@ -107,9 +107,10 @@ def set_switch(threads):
         with Watch(box, "pmutop", "-d", 60, "-s", "branch", pmu="clock") as screen:
             screen.seconds_until(rb"spinner")
             screen.drain(1)
-            for key in ("Down", "Up") * WINDOWS:
+            for name in ("overview", "branch") * WINDOWS:
                 screen.press("e")
-                screen.press(key)
+                screen.terminal.send(name)
+                screen.drain(0.1)
                 times.append(screen.press("Enter"))
                 screen.drain(0.4)
     return Figure(times)

@@ -5,6 +5,7 @@
 #include <time.h>
 
 static double seconds;
+static pthread_barrier_t all_started; // else the first threads would starve their creator
 
 // Both functions run this one loop, at one alignment, so a step costs the same in each.
 static inline __attribute__((always_inline)) void spin(long steps)
@@ -39,6 +40,7 @@ static void *alternate(void *unused)
 {
 	unsigned seed = 1;
 
+	pthread_barrier_wait(&all_started);
 	while (seconds == 0 || thread_seconds() < seconds) {
 		// Rounds of uneven length cannot fall into step with a sampling clock.
 		long steps = 100000 + rand_r(&seed) % 200000;
@@ -55,6 +57,7 @@ int main(int argc, char **argv)
 	pthread_t *threads = calloc(others + 1, sizeof *threads);
 
 	seconds = argc > 1 ? atof(argv[1]) : 0;
+	pthread_barrier_init(&all_started, NULL, others + 1);
 	for (int i = 0; i < others; i++)
 		if (pthread_create(&threads[i], NULL, alternate, NULL) != 0)
 			abort();
