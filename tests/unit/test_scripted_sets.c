@@ -9,7 +9,7 @@ struct home {
 	char root[32], *folder, *file;
 };
 
-#define AUTO_HOME __attribute__((cleanup(home_remove)))
+#define AUTO_HOME __attribute__((cleanup(home_remove), unused))
 
 // Starts a Zen 4 whose user has one file, FOLDER/mine.ini.
 static struct home home_with(const char *folder, const char *text)
