@@ -15,11 +15,39 @@ static void end_dwarf(Dwarf **dwarf)
 }
 #define AUTO_DWARF __attribute__((cleanup(end_dwarf)))
 
+// libdw before 0.189 reads on past a table of strings that lacks its last NUL.
+static bool strings_are_ended(Elf *elf)
+{
+	size_t names;
+
+	if (elf_getshdrstrndx(elf, &names) != 0)
+		return false;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		GElf_Shdr header;
+		const char *name = gelf_getshdr(section, &header)
+					   ? elf_strptr(elf, names, header.sh_name)
+					   : NULL;
+
+		if (!name || !(strstr(name, "debug_line_str") ||
+			       (strstr(name, "debug_str") && !strstr(name, "_offsets"))))
+			continue;
+
+		const Elf_Data *data = elf_getdata(section, NULL);
+		if (data && data->d_buf && data->d_size > 0 &&
+		    ((const char *)data->d_buf)[data->d_size - 1])
+			return false;
+	}
+	return true;
+}
+
+// The sections are looked at once libdw has decompressed them.
 static Dwarf *begin_dwarf(const struct elf_file *file)
 {
-	return file && file->size <= MAX_DEBUG_FILE_BYTES
-		       ? dwarf_begin_elf(file->elf, DWARF_C_READ, NULL)
-		       : NULL;
+	AUTO_DWARF Dwarf *dwarf = file && file->size <= MAX_DEBUG_FILE_BYTES
+					  ? dwarf_begin_elf(file->elf, DWARF_C_READ, NULL)
+					  : NULL;
+
+	return dwarf && strings_are_ended(file->elf) ? TAKE(dwarf) : NULL;
 }
 
 // Units are searched one by one, as clang writes no index of their addresses.
