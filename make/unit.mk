@@ -1,7 +1,8 @@
 # C tests, under ASan and UBSan. Each tests/unit/test_*.c and tests/screen/test_*.c is a cmocka
 # program; test_scripted_*.c get the scripted PMU in place of the kernel. ONLY=word picks some.
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-C_TESTS := $(basename $(wildcard tests/unit/test_*$(ONLY)*.c tests/screen/test_*$(ONLY)*.c))
+C_TESTS := $(basename $(sort $(foreach word,$(or $(ONLY),*), \
+	$(wildcard tests/unit/test_*$(word)*.c tests/screen/test_*$(word)*.c))))
 SCRIPTED := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/scripted/*.c))
 SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 

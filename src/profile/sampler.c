@@ -160,8 +160,8 @@ static void take_sample(struct sampler *sampler, const struct ring_record *sampl
 		return;
 	stack_resolve(&stack, sampler->spaces, sampler->library, sample);
 
-	bool in_command =
-		sampler->command_inherits || spaces_in_command(sampler->spaces, sample->pid);
+	bool in_command = sampler->command_inherits ||
+			  (sampler->command_pid && spaces_in_command(sampler->spaces, sample->pid));
 	sampler->lost += !bins_add(sampler->bins, sample, event, &stack, in_command);
 }
 

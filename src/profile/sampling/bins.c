@@ -48,19 +48,25 @@ void bins_clear(struct bins *bins)
 	bins->bytes = 0;
 }
 
+// Most samples have no callers, and need no general hash.
+static uint64_t hash_stack(const struct stack *stack)
+{
+	const struct frame *first = stack->frames;
+
+	if (stack->depth == 1 && !stack->cut)
+		return (uintptr_t)first->module * 0x9e3779b97f4a7c15ULL + first->offset;
+	return hash_bytes(first, stack->depth * sizeof *first, stack->cut);
+}
+
 bool bins_add(struct bins *bins, const struct ring_record *sample, unsigned event,
 	      const struct stack *stack, bool in_command)
 {
 	size_t frame_bytes = stack->depth * sizeof *stack->frames;
 	struct entry key = {
-		sample->pid,
-		sample->tid,
-		sample->cpu,
-		(int32_t)event,
-		hash_bytes(stack->frames, frame_bytes, stack->cut),
-		.depth = stack->depth,
-		.cut = stack->cut,
-		.in_command = in_command,
+		sample->pid,	   sample->tid,
+		sample->cpu,	   (int32_t)event,
+		hash_stack(stack), .depth = stack->depth,
+		.cut = stack->cut, .in_command = in_command,
 	};
 	struct entry *entry = map_find(bins->entries, &key);
 

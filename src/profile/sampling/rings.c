@@ -198,6 +198,15 @@ static int compare_times(const void *first, const void *second)
 	return a->sequence < b->sequence ? -1 : 1;
 }
 
+// Samples may be counted in any order, as long as no mapping changes between them.
+static bool needs_sorting(const struct rings *rings)
+{
+	FOR_EACH (record, &rings->queue)
+		if (record->type != RING_SAMPLE || record->time > rings->horizon)
+			return rings->queue.count > 1;
+	return false;
+}
+
 // Whatever led to a record of the first pass was written before it, so the second pass has it.
 void rings_start_batch(struct rings *rings)
 {
@@ -205,7 +214,7 @@ void rings_start_batch(struct rings *rings)
 	rings_drain(rings);
 	rings->horizon = rings->newest;
 	rings_drain(rings);
-	if (rings->queue.count > 1)
+	if (needs_sorting(rings))
 		qsort(rings->queue.items, rings->queue.count, sizeof *rings->queue.items,
 		      compare_times);
 }
