@@ -131,9 +131,9 @@ def loads():
     for engine in ("bpf", "task"):
         pair(f"200 new processes a second, {engine}", forks, "--engine", engine)
         pair(f"100 running threads, {engine}", threads, "--engine", engine)
-    pair("the same, -H", threads, "-H")
-    pair("the same, recording", threads, "--record", "run.zst")
-    pair("the same, Symbols view with -g", threads, "-g", key="3")
+    pair("100 running threads, -H", threads, "-H")
+    pair("100 running threads, recording", threads, "--record", "run.zst")
+    pair("100 running threads, Symbols view with -g", threads, "-g", key="3")
     pair("node making 100 functions a second", lambda times: jit_load(100 * times))
     row("switching set beside 100 running threads, ms", set_switch(100), set_switch(1000))
 

@@ -1,8 +1,8 @@
 // time_replay FILE: opens a recording as the screen does, seeks all over it, and prints as JSON
 // how long that took and the peak memory.
 #include "source/source.h"
+#include "tasks/proc.h"
 
-#include <sys/resource.h>
 #include <time.h>
 
 enum { SEEKS = 101 };
@@ -27,7 +27,8 @@ static bool measure(const char *path, struct error *err)
 {
 	double start = now_ms(), sum = 0, worst = 0;
 	AUTO(source) struct source *source = replay_open(path, err);
-	struct rusage usage;
+	char status[4096];
+	uint64_t peak_kib;
 
 	if (!source || !show(source, 0, err))
 		return false;
@@ -41,10 +42,13 @@ static bool measure(const char *path, struct error *err)
 		sum += took;
 		worst = MAX(worst, took);
 	}
-	getrusage(RUSAGE_SELF, &usage);
+	// Not getrusage(), whose peak is the parent's if that was larger before the exec.
+	if (!proc_read(status, sizeof status, "self/status") ||
+	    !proc_field(status, "VmHWM", 10, &peak_kib))
+		return fail(err, 0, "cannot read the peak memory");
 	printf("{\"intervals\": %zu, \"open_ms\": %.1f, \"mean_seek_ms\": %.1f, "
 	       "\"worst_seek_ms\": %.1f, \"peak_kib\": %ld}\n",
-	       length, open_ms, sum / SEEKS, worst, usage.ru_maxrss);
+	       length, open_ms, sum / SEEKS, worst, (long)peak_kib);
 	return true;
 }
 
