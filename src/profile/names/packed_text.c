@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <zstd.h>
 
-enum { BLOCK_BYTES = 16 << 10, LEAST_PACKED_BYTES = 512 << 10, LEVEL = 1 };
+// Each name that is read costs the unpacking of a block, so blocks are small.
+enum { BLOCK_BYTES = 4 << 10, MOST_BLOCKS_READ = 5, LEAST_PACKED_BYTES = 512 << 10, LEVEL = 1 };
 
 struct block {
 	void *bytes;
@@ -65,11 +66,13 @@ static void unpack(const struct packed_text *packed, size_t index, char out[BLOC
 
 char *packed_text_string(const struct packed_text *packed, size_t offset)
 {
-	char text[2 * BLOCK_BYTES + 1] = "";
+	char text[MOST_BLOCKS_READ * BLOCK_BYTES + 1] = "";
 	const char *start = text + offset % BLOCK_BYTES;
 
-	unpack(packed, offset / BLOCK_BYTES, text);
-	if (start + strlen(start) == text + BLOCK_BYTES)
-		unpack(packed, offset / BLOCK_BYTES + 1, text + BLOCK_BYTES);
+	for (size_t i = 0; i < MOST_BLOCKS_READ; i++) {
+		unpack(packed, offset / BLOCK_BYTES + i, text + i * BLOCK_BYTES);
+		if (start + strlen(start) < text + (i + 1) * BLOCK_BYTES)
+			break;
+	}
 	return xstrdup(start);
 }

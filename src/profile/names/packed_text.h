@@ -10,5 +10,5 @@ struct packed_text *packed_text_create(const char *text, size_t size);
 void packed_text_destroy(struct packed_text *packed);	    // accepts NULL
 size_t packed_text_bytes(const struct packed_text *packed); // 0 for NULL
 
-// The string at `offset`, to be freed. One that is longer than a block may be cut.
+// The string at `offset`, to be freed. One that is longer than 16 KiB may be cut.
 char *packed_text_string(const struct packed_text *packed, size_t offset);
