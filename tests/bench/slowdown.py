@@ -61,6 +61,7 @@ def build_and_fork_storm():
                               " -idirafter /usr/include/libiberty"),
         "fork storm": (5, "spawner 2000 1"),
     }
+
     def watched(script, *arguments):
         with dashboard(box, *arguments, pmu="clock"):
             timed(box, "sh", "-c", script)  # symbol tables load once, however long a job is
