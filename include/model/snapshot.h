@@ -26,6 +26,9 @@ struct counts {
 	enum reason builtins_missing; // the reason for the quantities in `absent`
 	uint32_t absent;	      // a bit for each enum builtin that could not be had
 	enum reason events_missing;   // why no event was counted here; else REASON_NONE
+	// The readings are a share, by CPU time, of what was counted for several threads together.
+	// They add up for the process, but tell nothing of this thread.
+	bool pooled;
 	uint64_t builtin[BUILTIN_COUNT];
 	struct reading readings[]; // one for each counter of the schema
 };

@@ -125,6 +125,7 @@ void counts_add(struct counts *sum, const struct counts *more, const struct sche
 	sum->builtins_missing = MAX(sum->builtins_missing, more->builtins_missing);
 	sum->events_missing = MAX(sum->events_missing, more->events_missing);
 	sum->absent |= more->absent;
+	sum->pooled |= more->pooled;
 	for (int i = 0; i < BUILTIN_COUNT; i++)
 		sum->builtin[i] += more->builtin[i];
 	for (size_t i = 0; i < schema->counters.count; i++)

@@ -131,12 +131,13 @@ static void add_record(struct table *table, struct map *seen, const struct recor
 	unsigned threads = new_threads(table, seen, record);
 	row->tasks += threads;
 	row->exits += record->exited || record->process->exited ? threads : 0;
-	tally_add(row->tally, record->counts, table->snapshot->schema);
+	if (table->by == BY_THREAD && !folds(table, record->process) && record->tid)
+		tally_add_own(row->tally, record->counts, table->snapshot->schema);
+	else
+		tally_add(row->tally, record->counts, table->snapshot->schema);
 	// What could not be had of a task is in the rest of the machine's.
 	if (record->process->kind == PROCESS_UNACCOUNTED)
 		row->tally->complete |= ~record->counts->absent;
-	if (table->by == BY_THREAD && !row->folded)
-		tally_note_elsewhere(row->tally, record->counts, table->snapshot->schema);
 }
 
 struct entry *table_process_entry(struct table *table, const struct process *process)

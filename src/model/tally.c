@@ -23,9 +23,11 @@ static double scale(const struct reading *reading)
 	return (double)reading->count * ((double)reading->enabled_ns / (double)reading->running_ns);
 }
 
-void tally_add(struct tally *tally, const struct counts *counts, const struct schema *schema)
+static void add(struct tally *tally, const struct counts *counts, const struct schema *schema,
+		bool skip_events)
 {
 	uint64_t cpu_ns = counts->builtin[BUILTIN_CPU_NS];
+	enum reason events_missing = skip_events ? REASON_NOT_COUNTED : counts->events_missing;
 
 	for (int i = 0; i < BUILTIN_COUNT; i++) {
 		if (counts->absent & 1U << i)
@@ -35,29 +37,32 @@ void tally_add(struct tally *tally, const struct counts *counts, const struct sc
 	}
 	tally->present |= ~counts->absent;
 	tally->builtins_missing = MAX(tally->builtins_missing, counts->builtins_missing);
-	tally->events_missing = MAX(tally->events_missing, counts->events_missing);
-	tally->uncounted_ns += counts->events_missing ? cpu_ns : 0;
-	tally->any_counted |= !counts->events_missing;
+	tally->events_missing = MAX(tally->events_missing, events_missing);
+	tally->uncounted_ns += events_missing ? cpu_ns : 0;
+	tally->any_counted |= !events_missing;
 	tally->ran |= counts_ran(counts, schema);
 
 	for (size_t i = 0; i < schema->counters.count; i++) {
-		const struct reading *reading = &counts->readings[i];
+		struct reading reading = counts->readings[i];
 
-		reading_add(&tally->counters[i].raw, *reading);
-		if (reading->running_ns >= WELL_COVERED_NS)
-			tally->counters[i].scaled += scale(reading);
+		if (skip_events)
+			reading = (struct reading){ .enabled_ns = cpu_ns };
+		reading_add(&tally->counters[i].raw, reading);
+		if (reading.running_ns >= WELL_COVERED_NS)
+			tally->counters[i].scaled += scale(&reading);
 		else
-			reading_add(&tally->counters[i].pool, *reading);
+			reading_add(&tally->counters[i].pool, reading);
 	}
 }
 
-void tally_note_elsewhere(struct tally *tally, const struct counts *counts,
-			  const struct schema *schema)
+void tally_add(struct tally *tally, const struct counts *counts, const struct schema *schema)
 {
-	for (size_t i = 0; i < schema->counters.count; i++)
-		if (counts->readings[i].enabled_ns > 0 || counts->readings[i].count > 0)
-			return;
-	tally->elsewhere_ns += counts->builtin[BUILTIN_CPU_NS];
+	add(tally, counts, schema, false);
+}
+
+void tally_add_own(struct tally *tally, const struct counts *counts, const struct schema *schema)
+{
+	add(tally, counts, schema, counts->pooled);
 }
 
 void tally_merge(struct tally *tally, const struct tally *more, const struct schema *schema)
@@ -70,7 +75,6 @@ void tally_merge(struct tally *tally, const struct tally *more, const struct sch
 	tally->builtins_missing = MAX(tally->builtins_missing, more->builtins_missing);
 	tally->events_missing = MAX(tally->events_missing, more->events_missing);
 	tally->uncounted_ns += more->uncounted_ns;
-	tally->elsewhere_ns += more->elsewhere_ns;
 	tally->any_counted |= more->any_counted;
 	tally->ran |= more->ran;
 
@@ -174,7 +178,5 @@ struct value tally_counter(const struct tally *tally, const struct snapshot *sna
 	if (raw->running_ns == 0)
 		return value_missing(uncounted);
 	return (struct value){ estimate(&tally->counters[counter]),
-			       (float)MIN(1, (double)raw->running_ns /
-						     (double)(raw->enabled_ns +
-							      tally->elsewhere_ns)) };
+			       (float)MIN(1, (double)raw->running_ns / (double)raw->enabled_ns) };
 }

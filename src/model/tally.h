@@ -15,7 +15,6 @@ struct tally {
 	uint32_t present;		   // a bit for each quantity that something supplied
 	uint32_t complete;		   // and for each of which it has the whole machine's
 	uint64_t uncounted_ns;		   // CPU time of tasks that had no events
-	uint64_t elsewhere_ns;		   // CPU time whose events are in another row
 	enum reason builtins_missing, events_missing;
 	bool ran, any_counted;
 	struct counter_tally counters[];
@@ -23,10 +22,8 @@ struct tally {
 
 size_t tally_size(const struct schema *schema);
 void tally_add(struct tally *tally, const struct counts *counts, const struct schema *schema);
-// For a row that is one thread. A command's inherited events are all in one record, so its other
-// records may have CPU time and no readings. That lowers the coverage, and nothing is scaled.
-void tally_note_elsewhere(struct tally *tally, const struct counts *counts,
-			  const struct schema *schema);
+// For a row that is one thread, to which pooled readings are time that was not counted.
+void tally_add_own(struct tally *tally, const struct counts *counts, const struct schema *schema);
 void tally_merge(struct tally *tally, const struct tally *more, const struct schema *schema);
 
 // In the stored unit, so nanoseconds for times.

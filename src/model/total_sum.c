@@ -97,9 +97,11 @@ static uint64_t folded_id(const struct process *process)
 // coverage and does not blank the total.
 static uint64_t variant_of(const struct record *record, const struct snapshot *from)
 {
+	const struct counts *counts = record->counts;
 	uint64_t cpu = from->per_cpu ? (uint32_t)record->cpu + 1 : 0;
 
-	return cpu << 32 | (record->counts->absent & 0xffff) << 8 | record->counts->events_missing;
+	return cpu << 32 | (counts->absent & 0xffff) << 8 | counts->pooled << 7 |
+	       counts->events_missing;
 }
 
 static struct record *start_record(struct sum *sum, const struct record *record, uint64_t id,

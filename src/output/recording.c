@@ -157,7 +157,7 @@ static const struct member task_members[] = {
 #define ITEM struct counts
 static const struct member counts_members[] = {
 	CHOICE(builtins_missing, reason_names), UNSIGNED(absent, UINT32_MAX),
-	CHOICE(events_missing, reason_names), { 0 } };
+	CHOICE(events_missing, reason_names), FLAG(pooled), { 0 } };
 #undef ITEM
 
 #define ITEM struct sample

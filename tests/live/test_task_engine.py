@@ -140,11 +140,11 @@ def test_descriptors_follow_what_ran(box):
 def test_a_commands_events_are_exact_with_its_descendants(box):
     known = " ".join(map(str, KNOWN))
     script = f"{known} 300 & {known} 300; (({known} 400; echo) &) | cat; wait"
-    for by in ("process", "thread"):
-        report = box.total(*TASK, "-d", 0.05, "--by", by, "--", "sh", "-c", script, pmu="exact")
-        counts = [row["events"]["instructions"].get("count", 0) for row in report["rows"]]
-        assert sum(counts) == 250 * 1000
-        assert by == "thread" or len(counts) == 1
+    for by in ("process", "thread"):  # by thread, threads have events of their own too
+        box.total(*TASK, "-d", 0.05, "--by", by, "--record", by, "--", "sh", "-c", script,
+                  pmu="exact")
+        (row,) = box.total("--replay", by, "--by", "process")["rows"]
+        assert row["events"]["instructions"] == {"count": 250 * 1000, "coverage": 1}
 
 
 @pytest.mark.tools("perf")
@@ -178,11 +178,12 @@ def test_a_commands_time_is_exact_and_its_threads_have_rows(box):
     report = box.total(*TASK, "-d", 0.05, "-H", "--", "spinner", 0.2, 3, pmu="clock")
     assert sum(row["cpu_seconds"] for row in report["rows"]) == pytest.approx(0.6, rel=0.1)
     assert sum(bool(row["metrics"]["ipc"]) for row in find_rows(report, thread="spinner")) >= 3
-    for row in report["rows"]:
-        cycles = row["events"]["cycles"]
-        if row["thread"] == "spinner" and row["cpu_seconds"] > 0.1:
-            assert cycles["count"] / cycles["coverage"] == pytest.approx(
-                row["cpu_seconds"] * 1e9, rel=0.2)
+    for row in report["rows"]:  # the stand-in's cycles are nanoseconds
+        if "count" in row["events"]["cycles"]:
+            assert row["events"]["cycles"]["count"] == pytest.approx(
+                row["cpu_seconds"] * 1e9, rel=0.1, abs=2e7)
+    assert min(row["events"]["cycles"]["coverage"]
+               for row in find_rows(report, thread="spinner")) < 0.95
 
 
 @pytest.mark.parametrize("launched", [False, True])

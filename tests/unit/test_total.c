@@ -64,6 +64,34 @@ TEST(older_samples_decay_and_follow_a_process_into_its_folded_row)
 				     "after 80/80 before 20/20 "));
 }
 
+TEST(pooled_events_add_up_for_a_process_but_are_not_a_threads_own)
+{
+	AUTO(schema) struct schema *schema = scene_schema();
+	AUTO(total) struct total *total = total_create(100, 100, 0);
+	AUTO(snapshot) struct snapshot *first = scene_snapshot(schema);
+	AUTO(snapshot) struct snapshot *second = scene_snapshot(schema);
+
+	SCENE_TASK(first, .pid = 5, .command = "app", .cpu_seconds = 0.25, .counts = { 900, 900 })
+		->counts->pooled = true;
+	SCENE_TASK(second, .pid = 5, .command = "app", .cpu_seconds = 0.75, .counts = { 300, 600 });
+	total_add(total, first);
+	total_add(total, second);
+
+	AUTO(table) struct table *unknown = SCENE_TABLE(first, .by = BY_THREAD);
+	assert_int_equal(scene_value(unknown, 0, "ipc").missing, REASON_NOT_COUNTED);
+
+	AUTO(table) struct table *whole = SCENE_TABLE(total_snapshot(total), 0);
+	struct value cycles = row_term(whole, whole->rows.items[0], SCENE_CYCLES);
+	assert_near(cycles.number, 1200, 1e-9);
+	assert_near(cycles.coverage, 1, 1e-6);
+
+	AUTO(table) struct table *own = SCENE_TABLE(total_snapshot(total), .by = BY_THREAD);
+	cycles = row_term(own, own->rows.items[0], SCENE_CYCLES);
+	assert_near(cycles.number, 400, 1e-9);
+	assert_near(cycles.coverage, 0.75, 1e-6);
+	assert_near(scene_value(own, 0, "ipc").number, 2, 1e-9);
+}
+
 TEST(a_total_sums_raw_counts_and_leaves_a_shared_copy_alone)
 {
 	AUTO(schema) struct schema *schema = scene_schema();

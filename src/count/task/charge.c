@@ -115,7 +115,9 @@ static void store_events(struct counts *counts, const struct reading *readings,
 	if (readings) {
 		memcpy(counts->readings, readings, schema->counters.count * sizeof *readings);
 		watchdog_observe(round->watchdog, readings);
-	} else if (!round->inherited) {
+	} else if (round->inherited) {
+		counts->pooled = schema->counters.count > 0;
+	} else {
 		counts_mark_uncounted(counts, schema, REASON_NOT_COUNTED);
 	}
 }

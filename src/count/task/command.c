@@ -224,14 +224,41 @@ static void record_lost_time(struct command *command, const struct census *censu
 			    "not counted; the bpf engine counts them");
 }
 
-static void hand_over_events(struct command *command, struct counts *counts, size_t counters)
+static void hand_over(struct command *command, struct counts *counts, size_t counters, double share)
 {
 	for (size_t i = 0; i < counters; i++) {
-		struct reading rest = reading_since(command->counted[i], command->recorded[i]);
+		struct reading part = reading_since(command->counted[i], command->recorded[i]);
 
-		reading_add(&counts->readings[i], rest);
-		reading_add(&command->recorded[i], rest);
+		if (share < 1)
+			part = (struct reading){ (uint64_t)((double)part.count * share),
+						 (uint64_t)((double)part.enabled_ns * share),
+						 (uint64_t)((double)part.running_ns * share) };
+		reading_add(&counts->readings[i], part);
+		reading_add(&command->recorded[i], part);
 	}
+}
+
+// What no thread's own events saw is divided by CPU time among the records that have none. The
+// last takes what is left, so that nothing is lost to rounding.
+static void hand_over_events(struct command *command, struct snapshot *snapshot)
+{
+	struct counts *last = snapshot->records.items[snapshot->records.count - 1].counts;
+	size_t counters = snapshot->schema->counters.count;
+	uint64_t left_ns = 0;
+
+	last->pooled = false;
+	FOR_EACH (record, &snapshot->records)
+		if (record->counts->pooled || !record->tid)
+			left_ns += record->counts->builtin[BUILTIN_CPU_NS];
+	FOR_EACH (record, &snapshot->records) {
+		uint64_t cpu_ns = record->counts->builtin[BUILTIN_CPU_NS];
+
+		if (!record->counts->pooled || !cpu_ns)
+			continue;
+		hand_over(command, record->counts, counters, (double)cpu_ns / (double)left_ns);
+		left_ns -= cpu_ns;
+	}
+	hand_over(command, last, counters, 1);
 }
 
 void command_end_round(struct command *command, const struct census *census,
@@ -268,7 +295,5 @@ void command_end_round(struct command *command, const struct census *census,
 	}
 	record_lost_time(command, census, round);
 	if (snapshot->records.count && round->inherited)
-		hand_over_events(command,
-				 snapshot->records.items[snapshot->records.count - 1].counts,
-				 counters);
+		hand_over_events(command, snapshot);
 }
