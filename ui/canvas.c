@@ -5,8 +5,6 @@
 
 enum { ELLIPSIS = 0x2026, ZERO_WIDTH_JOINER = 0x200d, EMOJI_SELECTOR = 0xfe0f };
 
-static const struct cell blank = { .character = ' ' };
-
 struct canvas *canvas_create(int width, int height, bool ascii)
 {
 	struct canvas *canvas = NEW(struct canvas);
@@ -26,15 +24,19 @@ void canvas_destroy(struct canvas *canvas)
 
 void canvas_clear(struct canvas *canvas)
 {
-	for (size_t i = 0; i < (size_t)canvas->width * canvas->height; i++)
-		canvas->cells[i] = blank;
+	area_fill(canvas_area(canvas), STYLE_TEXT, " ");
+}
+
+static struct cell *cell_at(const struct canvas *canvas, int x, int y)
+{
+	return &canvas->cells[(size_t)y * canvas->width + x];
 }
 
 struct cell *canvas_cell(const struct canvas *canvas, int x, int y)
 {
 	if (!area_contains((struct area){ NULL, 0, 0, canvas->width, canvas->height }, x, y))
 		return NULL;
-	return &canvas->cells[(size_t)y * canvas->width + x];
+	return cell_at(canvas, x, y);
 }
 
 static uint32_t to_ascii(uint32_t character)
@@ -53,24 +55,26 @@ static uint32_t to_ascii(uint32_t character)
 }
 
 // Half of a wide character cannot be shown, so writing on one half blanks the other.
-static void set_cell(struct canvas *canvas, int x, int y, uint32_t character, enum style style)
+static inline void set_cells(struct canvas *canvas, int x, int y, int count, struct cell value)
 {
-	struct cell *cell = canvas_cell(canvas, x, y);
+	struct cell *cell = cell_at(canvas, x, y);
 
-	if (!cell->character)
+	if (x > 0 && !cell->character)
 		cell[-1] = (struct cell){ .character = ' ', .style = cell[-1].style };
-	if (x + 1 < canvas->width && !cell[1].character)
-		cell[1].character = ' ';
-	*cell = (struct cell){ .character = character, .style = style };
+	if (x + count < canvas->width && !cell[count].character)
+		cell[count].character = ' ';
+	while (count-- > 0)
+		*cell++ = value;
 }
 
 static void put_character(struct area *line, enum style style, uint32_t character, int width)
 {
 	bool ascii = line->canvas->ascii;
 
-	set_cell(line->canvas, line->x, line->y, ascii ? to_ascii(character) : character, style);
+	set_cells(line->canvas, line->x, line->y, width,
+		  (struct cell){ ascii ? to_ascii(character) : character, .style = style });
 	if (width == 2)
-		set_cell(line->canvas, line->x + 1, line->y, ascii ? '?' : 0, style);
+		cell_at(line->canvas, line->x + 1, line->y)->character = ascii ? '?' : 0;
 	line->x += width;
 	line->width -= width;
 }
@@ -100,7 +104,7 @@ void area_put(struct area *line, enum style style, const char *text)
 			return;
 		}
 		if (width > 0) {
-			last = canvas_cell(line->canvas, line->x, line->y);
+			last = cell_at(line->canvas, line->x, line->y);
 			put_character(line, style, character, width);
 		} else if (last && !line->canvas->ascii) {
 			add_mark(last, character);
@@ -157,14 +161,15 @@ void area_fill(struct area area, enum style style, const char *glyph)
 
 	if (!character || text_character_width(character) != 1)
 		character = ' ';
-	while (!area_is_empty(area))
-		for (struct area line = area_take_top(&area, 1); line.width > 0;)
-			put_character(&line, style, character, 1);
+	for (int y = area.y; area.width > 0 && y < area.y + area.height; y++)
+		set_cells(area.canvas, area.x, y, area.width,
+			  (struct cell){ area.canvas->ascii ? to_ascii(character) : character,
+					 .style = style });
 }
 
 void area_restyle(struct area area, enum style style)
 {
 	for (int y = area.y; y < area.y + area.height; y++)
 		for (int x = area.x; x < area.x + area.width; x++)
-			canvas_cell(area.canvas, x, y)->style = style;
+			cell_at(area.canvas, x, y)->style = style;
 }

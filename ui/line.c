@@ -17,7 +17,6 @@ enum {
 	QUEUED_BYTES = 256, // on a serial line, which does tell
 	STALLED_MS = 1000,
 	FIRST_RECEIPT_MS = 50,
-	CHUNK_BYTES = 4096,
 };
 
 // Anew, so that O_NONBLOCK reaches neither the shell nor a launched command.
@@ -50,6 +49,7 @@ void line_close(struct line *line)
 		fclose(line->keyboard);
 	else
 		cleanup_close(&line->fd);
+	free(line->queue);
 }
 
 struct winsize line_size(const struct line *line)
@@ -67,34 +67,32 @@ static bool wait_for(const struct line *line, short event, int milliseconds)
 	return poll(&ready, 1, milliseconds) > 0 && ready.revents == event;
 }
 
-static void add_to_spool(struct line *line, const char *text)
+static char *make_room(struct line *line, size_t size)
 {
-	fputs(text, line->spool);
-	fflush(line->spool);
+	line->queue = xrealloc(line->queue, line->queued + size + 1);
+	return line->queue + line->queued;
 }
 
-static void empty_spool(struct line *line)
+static void add_to_queue(struct line *line, const char *text)
 {
-	rewind(line->spool);
-	if (ftruncate(fileno(line->spool), 0) == 0)
-		line->sent = 0;
+	size_t size = strlen(text);
+
+	memcpy(make_room(line, size), text, size + 1);
+	line->queued += size;
 }
 
 // True once all is sent.
-static bool send_spool(struct line *line)
+static bool send_queue(struct line *line)
 {
-	char chunk[CHUNK_BYTES];
-	ssize_t size;
-
-	while ((size = pread(fileno(line->spool), chunk, sizeof chunk, line->sent)) > 0) {
-		ssize_t written = write(line->fd, chunk, size);
+	while (line->sent < line->queued) {
+		ssize_t written =
+			write(line->fd, line->queue + line->sent, line->queued - line->sent);
 
 		if (written <= 0)
 			return false;
 		line->sent += written;
 	}
-	if (line->sent > 0)
-		empty_spool(line);
+	line->sent = line->queued = 0;
 	return true;
 }
 
@@ -110,8 +108,9 @@ void line_enter(struct line *line)
 	tcsetattr(line->fd, TCSANOW, &modes);
 	line->entered = true;
 	line->unanswered = 0;
-	empty_spool(line);
-	add_to_spool(line, line->enter);
+	line->sent = line->queued = 0;
+	lseek(fileno(line->spool), 0, SEEK_SET);
+	add_to_queue(line, line->enter);
 }
 
 static bool send_directly(const struct line *line, const char *text)
@@ -159,7 +158,7 @@ bool line_is_clear(struct line *line)
 {
 	int queued = 0;
 
-	if (!line->entered || !send_spool(line))
+	if (!line->entered || !send_queue(line))
 		return false;
 	if (now() - line->asked_at > RECEIPT_LOST_SECONDS)
 		line->unanswered = 0;
@@ -168,29 +167,28 @@ bool line_is_clear(struct line *line)
 	return ioctl(line->fd, TIOCOUTQ, &queued) < 0 || queued <= QUEUED_BYTES;
 }
 
-// All earlier frames have been sent, so the spool holds only this one.
-static void shorten_spool(struct line *line)
+// Each frame overwrites the one before it, so the spool's position is its size.
+static void take_frame(struct line *line)
 {
-	off_t size = lseek(fileno(line->spool), 0, SEEK_CUR);
-	AUTO_FREE char *frame = xmalloc(MAX(size, 1));
+	int spool = fileno(line->spool);
+	off_t size = lseek(spool, 0, SEEK_CUR);
+	char *frame = make_room(line, MAX(size, 0));
 
-	if (size <= 0 || pread(fileno(line->spool), frame, size, 0) != size)
-		return;
-	empty_spool(line);
-	fwrite(frame, 1, shorten_styles(frame, size), line->spool);
-	fflush(line->spool);
+	if (size > 0 && pread(spool, frame, size, 0) == size)
+		line->queued += shorten_styles(frame, size);
+	lseek(spool, 0, SEEK_SET);
 }
 
 bool line_send_frame(struct line *line)
 {
-	shorten_spool(line);
+	take_frame(line);
 	// A terminal that has never answered is asked no further.
 	if (line->may_ask && line->unanswered < FRAMES_IN_FLIGHT) {
-		add_to_spool(line, STATUS_REQUEST);
+		add_to_queue(line, STATUS_REQUEST);
 		line->unanswered++;
 		line->asked_at = now();
 	}
-	return send_spool(line);
+	return send_queue(line);
 }
 
 void line_take_receipt(struct line *line)

@@ -1,5 +1,5 @@
 // The line to the terminal: its modes, and output that neither blocks nor piles up.
-// Curses writes each frame to a spool, and the line sends it on as fast as the link takes it.
+// Curses writes each frame to a spool, and the line queues it and sends it as the link takes it.
 #pragma once
 
 #include "base/error.h"
@@ -14,7 +14,8 @@ enum { LINE_SEQUENCE_SIZE = 256 };
 struct line {
 	int fd;
 	FILE *spool, *keyboard; // for curses
-	off_t sent;		// of the spool
+	char *queue;
+	size_t queued, sent;
 	struct termios shell_modes;
 	bool entered;
 	char enter[LINE_SEQUENCE_SIZE], leave[LINE_SEQUENCE_SIZE];
@@ -36,7 +37,7 @@ struct winsize line_size(const struct line *line);
 void line_enter(struct line *line);
 void line_leave(struct line *line);
 
-// Sends what it can of the spool. True if the link is clear for another frame.
+// Sends what it can of the queue. True if the link is clear for another frame.
 bool line_is_clear(struct line *line);
 // Sends the frame that is in the spool. False if some of it has to wait.
 bool line_send_frame(struct line *line);

@@ -80,6 +80,9 @@ static void start_curses(void)
 	typeahead(-1);
 	idcok(stdscr, FALSE); // terminals differ in the colour of the cells that shift in
 	keyboard_start();
+	// Until it has been suspended once, curses makes a system call for each move of the cursor.
+	refresh();
+	endwin();
 	refresh();
 }
 
@@ -174,12 +177,16 @@ static bool look_alike(const struct terminal *terminal, const struct cell *a, co
 // Hands curses the cells that changed. False if none did.
 static bool paint(struct terminal *terminal)
 {
-	const struct cell *cell = terminal->canvas->cells;
-	struct cell *shown = terminal->shown->cells;
+	int width = terminal->canvas->width;
 	bool changed = false;
 
 	for (int y = 0; y < terminal->canvas->height; y++) {
-		for (int x = 0; x < terminal->canvas->width; x++, cell++, shown++) {
+		const struct cell *cell = canvas_cell(terminal->canvas, 0, y);
+		struct cell *shown = canvas_cell(terminal->shown, 0, y);
+
+		if (!terminal->stale && memcmp(cell, shown, width * sizeof *cell) == 0)
+			continue;
+		for (int x = 0; x < width; x++, cell++, shown++) {
 			if (!terminal->stale && look_alike(terminal, cell, shown))
 				continue;
 			if (cell->character)

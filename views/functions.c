@@ -59,7 +59,7 @@ static const char *module_of(const struct profile_entry *entry)
 
 void hot_function_draw(struct area cell, struct sheet *sheet, const struct row *row)
 {
-	struct profile_query query = { .row = row };
+	struct profile_query query = { .row = row, .most = 1 };
 	AUTO(profile) struct profile *profile = profile_of(sheet, &query);
 
 	if (profile->entries.count == 0)
@@ -217,7 +217,9 @@ void functions_draw(struct area area, struct sheet *sheet, const struct row *row
 		return;
 	}
 
-	struct profile_query query = { .row = row, .key = key };
+	struct profile_query query = { .row = row,
+				       .key = key,
+				       .most = key == PROFILE_PROCESS ? 0 : area.height };
 	AUTO(profile) struct profile *profile = profile_of(sheet, &query);
 
 	draw_title(title, sheet, &query, profile);

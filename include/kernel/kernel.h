@@ -18,6 +18,8 @@ void kernel_event_close(int fd);
 __attribute__((format(printf, 1, 2))) char *kernel_read(const char *path_format, ...);
 // Its first page only, for a file that the kernel makes at a cost for each CPU.
 char *kernel_read_start(const char *path);
+// The list of online CPUs, which is asked for at every refresh. Its file stays open.
+char *kernel_read_online_cpus(void);
 // The sorted names in a directory of /sys or /proc, ended by NULL. Free with freeargv().
 __attribute__((format(printf, 1, 2))) char **kernel_list(const char *path_format, ...);
 

@@ -14,6 +14,7 @@ struct function {
 	uint64_t start, size;  // in the module's offsets; the size is 0 when unknown
 	const char *name;      // short, with the method visible
 	const char *full_name; // with arguments and templates
+	bool standin;	       // for all code that has no name, and may yet get one
 };
 
 struct listing_line {

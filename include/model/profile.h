@@ -21,6 +21,7 @@ struct profile_query {
 	enum profile_key key;
 	enum level level; // leaves out the other entries; shares stay those of the whole
 	unsigned event;	  // the one to sort by
+	size_t most;	  // entries to keep; 0 for all
 	bool inclusive;	  // by function: also list callers that have no samples of their own
 	// With `function`: only samples in it (SELF), or its direct callers or callees.
 	enum { RELATION_SELF, RELATION_CALLERS, RELATION_CALLEES } relation;

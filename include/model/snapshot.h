@@ -68,14 +68,15 @@ struct frame {
 
 // Samples that share a record, CPU, event and stack.
 struct sample {
-	uint32_t record;	    // index
-	int cpu;		    // -1 if unknown
-	uint8_t event;		    // index into sampling.events
-	bool cut;		    // the stack looks incomplete
-	uint16_t depth;		    // at least 1
-	uint64_t count;		    // 0 for an estimate of time that could not be sampled
-	uint64_t weight;	    // the sum of their periods; shares come from this
-	const struct frame *frames; // the sampled instruction first, then its callers
+	uint32_t record;		 // index
+	int cpu;			 // -1 if unknown
+	uint8_t event;			 // index into sampling.events
+	bool cut;			 // the stack looks incomplete
+	uint16_t depth;			 // at least 1
+	uint64_t count;			 // 0 for an estimate of time that could not be sampled
+	uint64_t weight;		 // the sum of their periods; shares come from this
+	const struct frame *frames;	 // the sampled instruction first, then its callers
+	const struct function *function; // of the first frame; a memo that windows fill in
 };
 
 struct sampling {

@@ -21,6 +21,8 @@ MUST_USE bool sampler_configure(struct sampler *sampler, const struct sample_eve
 int sampler_descriptor(const struct sampler *sampler);
 // Does that work. True if names arrived, so that the screen should be drawn again.
 bool sampler_pump(struct sampler *sampler);
+// Reads the rings if that is due, and returns when it next will be, or UINT64_MAX.
+uint64_t sampler_tend(struct sampler *sampler);
 
 // Adds the interval's samples to a snapshot that already has its records. Where only own tasks
 // can be sampled, it also chooses the next ones from those records and the request.

@@ -24,8 +24,10 @@ static void change_request(struct screen *screen, const struct request *request)
 	if (source->ops->configure && (!done || before != source->ops->schema(source)))
 		take_last_of_set(screen);
 	dashboard_request_done(screen->dashboard, done ? NULL : &err);
-	if (!done)
+	if (!done) {
+		screen_draw_within(screen, 0);
 		return;
+	}
 
 	// Moving the selection must not cut every interval short.
 	uint64_t listing =
@@ -142,7 +144,7 @@ void screen_grant_wishes(struct screen *screen)
 		send_signal(screen, &wishes);
 	if (wishes.repaint)
 		terminal_repaint(screen->terminal);
-	if (wishes.request_changed || wishes.want_sets || wishes.want_events)
+	if (wishes.want_sets || wishes.want_events)
 		screen_draw_within(screen, 0);
 	screen->quit |= wishes.quit;
 }

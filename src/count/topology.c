@@ -64,10 +64,9 @@ static void mark_online(struct topology *topology, int cpu)
 
 bool topology_update(struct topology *topology, struct error *err)
 {
-	char *text = kernel_read(SYSTEM "/cpu/online");
+	char *text = kernel_read_online_cpus();
 	size_t known = topology->places.count;
 
-	// With descriptors used up the file cannot be read, and the last answer is the best one.
 	if (!text)
 		return topology->online || fail(err, errno, "cannot read " SYSTEM "/cpu/online");
 	bool same = topology->online && strcmp(text, topology->online) == 0;

@@ -55,13 +55,28 @@ char *kernel_read(const char *path_format, ...)
 	return text;
 }
 
+static char *read_first_page(int fd)
+{
+	char text[4096];
+	ssize_t size = fd < 0 ? -1 : pread(fd, text, sizeof text, 0);
+
+	return size < 0 ? NULL : xstrndup(text, size - (size > 0 && text[size - 1] == '\n'));
+}
+
 char *kernel_read_start(const char *path)
 {
 	AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
-	char text[4096] = "";
-	ssize_t size = fd < 0 ? -1 : read(fd, text, sizeof text - 1);
 
-	return size < 0 ? NULL : xstrdup(text);
+	return read_first_page(fd);
+}
+
+char *kernel_read_online_cpus(void)
+{
+	static int fd = -1;
+
+	if (fd < 0)
+		fd = open("/sys/devices/system/cpu/online", O_RDONLY | O_CLOEXEC);
+	return read_first_page(fd);
 }
 
 static int is_visible(const struct dirent *entry)

@@ -38,11 +38,9 @@ static void add_stack(struct builder *builder, const struct window *window, cons
 {
 	struct call_node *node = &builder->tree->root;
 
-	for (int i = hit->sample->depth - 1; i >= 0; i--) {
-		const struct frame *frame = &hit->sample->frames[i];
-
-		node = child_of(builder, node, frame->module, window_function(window, frame));
-	}
+	for (int i = hit->sample->depth - 1; i >= 0; i--)
+		node = child_of(builder, node, hit->sample->frames[i].module,
+				window_function(window, hit->sample, i));
 	node->self_weight += hit->weight;
 	node->self_samples += hit->sample->count;
 	for (; node; node = node->parent) {

@@ -3,6 +3,8 @@
 #include "base/arena.h"
 #include "base/map.h"
 
+enum { FEW_ENTRIES = 32 };
+
 struct slot {
 	uint64_t key[2];
 	size_t entry;		    // index
@@ -19,8 +21,9 @@ struct builder {
 };
 
 static struct profile_entry identify(const struct builder *builder, const struct hit *hit,
-				     const struct frame *frame, uint64_t key[2])
+				     unsigned index, uint64_t key[2])
 {
+	const struct frame *frame = &hit->sample->frames[index];
 	enum profile_key by = builder->query->key;
 	struct profile_entry entry = { .module = frame->module };
 
@@ -29,7 +32,7 @@ static struct profile_entry identify(const struct builder *builder, const struct
 		return (struct profile_entry){ .process = hit->process };
 	}
 	if (by != PROFILE_MODULE)
-		entry.function = window_function(builder->window, frame);
+		entry.function = window_function(builder->window, hit->sample, index);
 	entry.offset = by == PROFILE_OFFSET ? frame->offset : 0;
 	// The kernel is one row, though each BPF program and each reading of its symbols is a
 	// module.
@@ -40,16 +43,16 @@ static struct profile_entry identify(const struct builder *builder, const struct
 }
 
 // Until finish(), `percent` and `inclusive` hold weights.
-static void charge(struct builder *builder, const struct hit *hit, const struct frame *frame,
-		   bool self)
+static void charge(struct builder *builder, const struct hit *hit, unsigned index, bool self)
 {
+	const struct frame *frame = &hit->sample->frames[index];
 	enum level level = builder->query->level;
 	uint64_t key[2];
 
 	if (level != LEVEL_ALL && frame->module->kernel != (level == LEVEL_KERNEL))
 		return;
 
-	struct profile_entry fresh = identify(builder, hit, frame, key);
+	struct profile_entry fresh = identify(builder, hit, index, key);
 	struct slot *slot = map_find(builder->slots, key);
 	if (!slot) {
 		slot = arena_allocate(builder->arena, sizeof *slot);
@@ -69,12 +72,12 @@ static void charge(struct builder *builder, const struct hit *hit, const struct 
 	}
 }
 
-static bool is_subject(const struct builder *builder, const struct frame *frame)
+static bool is_subject(const struct builder *builder, const struct sample *sample, unsigned index)
 {
 	const struct function *subject = builder->query->function;
 
-	return frame->module == subject->module &&
-	       window_function(builder->window, frame) == subject;
+	return sample->frames[index].module == subject->module &&
+	       window_function(builder->window, sample, index) == subject;
 }
 
 static void add_neighbours(struct builder *builder, const struct hit *hit)
@@ -83,9 +86,8 @@ static void add_neighbours(struct builder *builder, const struct hit *hit)
 	int step = builder->query->relation == RELATION_CALLERS ? 1 : -1;
 
 	for (int i = 0; i < sample->depth; i++)
-		if (i + step >= 0 && i + step < sample->depth &&
-		    is_subject(builder, &sample->frames[i]))
-			charge(builder, hit, &sample->frames[i + step], true);
+		if (i + step >= 0 && i + step < sample->depth && is_subject(builder, sample, i))
+			charge(builder, hit, i + step, true);
 }
 
 static void add_hit(struct builder *builder, const struct hit *hit)
@@ -101,11 +103,11 @@ static void add_hit(struct builder *builder, const struct hit *hit)
 
 	if (query->function && query->relation != RELATION_SELF) {
 		add_neighbours(builder, hit);
-	} else if (!query->function || is_subject(builder, sample->frames)) {
+	} else if (!query->function || is_subject(builder, sample, 0)) {
 		bool callers = query->inclusive && query->key == PROFILE_FUNCTION;
 
 		for (int i = 0; i < (callers ? sample->depth : 1); i++)
-			charge(builder, hit, &sample->frames[i], i == 0);
+			charge(builder, hit, i, i == 0);
 	}
 }
 
@@ -125,10 +127,39 @@ static int compare_entries(const void *left, const void *right, void *event)
 	return order ? order : (a->offset > b->offset) - (a->offset < b->offset);
 }
 
+// Most functions have a sample or two, and to put those in order takes comparing their names.
+static void keep_hottest(struct profile *profile, size_t most, unsigned event)
+{
+	struct profile_entry *entries = profile->entries.items;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < profile->entries.count; i++) {
+		if (kept == most && compare_entries(&entries[i], &entries[most - 1], &event) > 0)
+			continue;
+
+		struct profile_entry entry = entries[i];
+		size_t at = kept < most ? kept++ : most - 1;
+
+		for (; at > 0 && compare_entries(&entry, &entries[at - 1], &event) < 0; at--)
+			entries[at] = entries[at - 1];
+		entries[at] = entry;
+	}
+	profile->entries.count = kept;
+}
+
 static void finish(const struct builder *builder)
 {
 	struct profile *profile = builder->profile;
+	unsigned by = MIN(builder->query->event, MAX_SAMPLE_EVENTS - 1);
+	size_t most = builder->query->most;
 
+	if (most > 0 && most <= FEW_ENTRIES)
+		keep_hottest(profile, most, by);
+	else if (profile->entries.count > 1)
+		qsort_r(profile->entries.items, profile->entries.count,
+			sizeof *profile->entries.items, compare_entries, &by);
+	if (most > 0)
+		profile->entries.count = MIN(profile->entries.count, most);
 	FOR_EACH (entry, &profile->entries) {
 		for (int event = 0; event < MAX_SAMPLE_EVENTS; event++) {
 			if (builder->whole[event] <= 0)
@@ -138,10 +169,6 @@ static void finish(const struct builder *builder)
 				100 * entry->inclusive[event] / builder->whole[event];
 		}
 	}
-	if (profile->entries.count > 1)
-		qsort_r(profile->entries.items, profile->entries.count,
-			sizeof *profile->entries.items, compare_entries,
-			&(unsigned){ MIN(builder->query->event, MAX_SAMPLE_EVENTS - 1) });
 }
 
 struct profile *profile_build(const struct window *window, const struct profile_query *query)

@@ -86,6 +86,7 @@ void snapshot_add_sample(struct snapshot *snapshot, const struct sample *sample)
 		frames[i] = (struct frame){ module_share(sample->frames[i].module),
 					    sample->frames[i].offset };
 	copy.frames = frames;
+	copy.function = NULL;
 	*ARRAY_ADD(&snapshot->samples) = copy;
 }
 

@@ -90,6 +90,22 @@ struct hits window_hits(const struct window *window, const struct row *row)
 			      window->row_starts[end] - window->row_starts[first] };
 }
 
+// A sample is shown in several refreshes, and in several places in each.
+const struct function *window_function(const struct window *window, const struct sample *sample,
+				       unsigned frame)
+{
+	if (frame == 0 && sample->function)
+		return sample->function;
+
+	struct module *module = sample->frames[frame].module;
+	const struct function *function =
+		module->ops->find(module, sample->frames[frame].offset, window->wait);
+
+	if (frame == 0 && function && !function->standin)
+		((struct sample *)sample)->function = function;
+	return function;
+}
+
 int compare_code(const struct module *module_a, const struct function *a,
 		 const struct module *module_b, const struct function *b)
 {

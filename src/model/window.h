@@ -28,11 +28,9 @@ struct hits {
 // `row` is NULL for all.
 struct hits window_hits(const struct window *window, const struct row *row);
 
-static inline const struct function *window_function(const struct window *window,
-						     const struct frame *frame)
-{
-	return frame->module->ops->find(frame->module, frame->offset, window->wait);
-}
+// The function of one of a sample's frames; NULL while names are loading.
+const struct function *window_function(const struct window *window, const struct sample *sample,
+				       unsigned frame);
 
 // An order by name that does not depend on addresses in memory. Any argument may be NULL.
 int compare_code(const struct module *module_a, const struct function *a,

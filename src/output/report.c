@@ -6,8 +6,9 @@ struct profile *report_functions(const struct report *report, const struct row *
 {
 	if (!report->window)
 		return NULL;
-	struct profile *profile =
-		profile_build(report->window, &(struct profile_query){ .row = row });
+	struct profile *profile = profile_build(
+		report->window,
+		&(struct profile_query){ .row = row, .most = report->setup->symbols });
 
 	profile->entries.count = MIN(profile->entries.count, report->setup->symbols);
 	return profile;

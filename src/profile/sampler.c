@@ -1,5 +1,6 @@
 #include "profile/sampler.h"
 
+#include "kernel/kernel.h"
 #include "kernel/values.h"
 #include "sampling/bins.h"
 #include "sampling/report.h"
@@ -11,6 +12,8 @@
 // Primes, so that samples do not keep step with timers. The whole machine is sampled all the time
 // and slowly; a chosen process or a command faster, as far as the number of CPUs allows.
 enum { MACHINE_HZ = 97, CHOSEN_HZ = 997, MOST_CPUS_FOR_CHOSEN_HZ = 16 };
+// The rings are read this often, while most processes that ran are still there to be looked at.
+static const uint64_t BATCH_NS = 500000000;
 
 struct sampler {
 	const struct selection *selection;
@@ -26,6 +29,7 @@ struct sampler {
 	struct targets targets;
 	struct error failure; // why nothing is open, when something should be
 	uint64_t lost, throttled, exits;
+	uint64_t batch_due_ns;
 };
 
 struct sampler *sampler_create(const struct selection *selection, int command_pid,
@@ -187,6 +191,7 @@ static void take_batch(struct sampler *sampler)
 {
 	struct ring_record record;
 
+	sampler->batch_due_ns = kernel_now_ns() + BATCH_NS;
 	rings_start_batch(&sampler->probes.rings);
 	spaces_start_batch(sampler->spaces, sampler->probes.per_cpu);
 	while (rings_next(&sampler->probes.rings, &record))
@@ -198,6 +203,13 @@ bool sampler_pump(struct sampler *sampler)
 	if (sampler->spaces)
 		take_batch(sampler);
 	return library_pump(sampler->library);
+}
+
+uint64_t sampler_tend(struct sampler *sampler)
+{
+	if (sampler->spaces && kernel_now_ns() >= sampler->batch_due_ns)
+		take_batch(sampler);
+	return sampler->spaces ? sampler->batch_due_ns : UINT64_MAX;
 }
 
 // A CPU that has come online has no ring, and one that was offline for a moment has dead events.

@@ -171,9 +171,12 @@ static bool live_pump(struct source *source)
 
 static uint64_t live_tend(struct source *source)
 {
-	struct engine *engine = ((struct live *)source)->engine;
+	const struct live *live = (struct live *)source;
+	struct engine *engine = live->engine;
+	uint64_t counting_ns = engine->ops->tend ? engine->ops->tend(engine) : UINT64_MAX;
+	uint64_t sampling_ns = live->sampler ? sampler_tend(live->sampler) : UINT64_MAX;
 
-	return engine->ops->tend ? engine->ops->tend(engine) : UINT64_MAX;
+	return MIN(counting_ns, sampling_ns);
 }
 
 static void live_offer_sets(struct source *source, struct offers *out)

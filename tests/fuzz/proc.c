@@ -10,7 +10,7 @@ static void read_kallsyms(char *text, size_t size)
 	struct symtab symbols = { 0 };
 
 	REQUIRE(file);
-	kallsyms_parse(file, &symbols);
+	kallsyms_parse(file, &symbols, &(struct kernel_text){ 0 });
 	fclose(file);
 	FOR_EACH (symbol, &symbols.all)
 		free(symtab_copy_name(&symbols, symbol));

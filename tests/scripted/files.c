@@ -48,6 +48,11 @@ char *kernel_read_start(const char *path)
 	return kernel_read("%s", path);
 }
 
+char *kernel_read_online_cpus(void)
+{
+	return kernel_read("/sys/devices/system/cpu/online");
+}
+
 static int by_name(const void *a, const void *b)
 {
 	return strcmp(*(char *const *)a, *(char *const *)b);

@@ -161,7 +161,7 @@ TEST(a_packed_table_is_smaller_and_keeps_every_name)
 static bool parse_kallsyms(const char *text, struct symtab *symbols)
 {
 	FILE *file = fmemopen((void *)text, strlen(text), "r");
-	bool visible = kallsyms_parse(file, symbols);
+	bool visible = kallsyms_parse(file, symbols, &(struct kernel_text){ 0 });
 
 	fclose(file);
 	return visible;
@@ -179,6 +179,8 @@ TEST(kernel_symbols_include_modules_and_bpf_programs)
 				   "ffffffff81000200 T _etext\n"
 				   "ffffffff81000300 D jiffies\n"
 				   "ffffffffc0a01000 t xfs_iget\t[xfs]\n"
+				   "ffffffffc0a03800 t xfs_last\t[xfs]\n"
+				   "ffffffffc0a09000 t nfs_first\t[nfs]\n"
 				   "ffffffffc0001000 t bpf_prog_0123_filter\t[bpf]\n"
 				   "ffffffffc0002000 t bpf_prog_4567_unbounded\t[bpf]\n",
 				   &symbols));
@@ -190,6 +192,10 @@ TEST(kernel_symbols_include_modules_and_bpf_programs)
 	assert_string_equal(name_at(&symbols, 0xffffffffc0002010), "(none)");
 	assert_string_equal(name_at(&symbols, 0xffffffffc0500000), "(none)");
 	assert_string_equal(name_at(&symbols, 0xffffffffc0a01010), "xfs_iget [xfs]");
+	assert_string_equal(name_at(&symbols, 0xffffffffc0a037ff), "xfs_iget [xfs]");
+	assert_string_equal(name_at(&symbols, 0xffffffffc0a03fff), "xfs_last [xfs]");
+	assert_string_equal(name_at(&symbols, 0xffffffffc0a04000), "(none)");
+	assert_string_equal(name_at(&symbols, 0xffffffffc0a0a000), "(none)");
 }
 
 TEST(hidden_kernel_addresses_name_nothing)

@@ -60,44 +60,49 @@ static bool run_rust(const char *symbol, int options, struct output *output)
 	return true;
 }
 
+// Names are demangled on one thread, one at a time.
+static struct {
+	timer_t timer;
+	bool ready;
+	struct output *volatile output;
+} watch;
+
 static void run_out_of_time(__attribute__((unused)) int number, siginfo_t *info,
 			    __attribute__((unused)) void *context)
 {
-	if (info->si_code == SI_TIMER)
-		siglongjmp(((struct output *)info->si_value.sival_ptr)->given_up, 1);
+	if (info->si_code == SI_TIMER && watch.output)
+		siglongjmp(watch.output->given_up, 1);
 }
 
-// The C++ demangler allocates nothing, so a signal may leave it at any point.
-static bool run_cplus_against(timer_t timer, const char *symbol, int options, struct output *output)
-{
-	volatile bool done = false;
-
-	if (!sigsetjmp(output->given_up, 0)) {
-		timer_settime(timer, 0, &(struct itimerspec){ .it_value.tv_nsec = MAX_CPU_NS },
-			      NULL);
-		done = cplus_demangle_v3_callback(symbol, options, append, output);
-	}
-	timer_settime(timer, 0, &(struct itimerspec){ 0 }, NULL);
-	return done;
-}
-
-static bool run_cplus(const char *symbol, int options, struct output *output)
+static bool prepare_watch(void)
 {
 	struct sigaction action = { .sa_sigaction = run_out_of_time,
 				    .sa_flags = SA_SIGINFO | SA_NODEFER };
 	struct sigevent event = { .sigev_notify = SIGEV_THREAD_ID,
 				  .sigev_signo = SIGVTALRM,
-				  .sigev_value.sival_ptr = output,
 				  ._sigev_un._tid = gettid() };
-	timer_t timer;
 
-	if (sigaction(SIGVTALRM, &action, NULL) < 0 ||
-	    timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) < 0)
+	return sigaction(SIGVTALRM, &action, NULL) == 0 &&
+	       timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &watch.timer) == 0;
+}
+
+// The C++ demangler allocates nothing, so a signal may leave it at any point.
+static bool run_cplus(const char *symbol, int options, struct output *output)
+{
+	volatile bool done = false;
+
+	watch.ready = watch.ready || prepare_watch();
+	if (!watch.ready)
 		return false;
 	output->used = 0;
-
-	bool done = run_cplus_against(timer, symbol, options, output);
-	timer_delete(timer);
+	if (!sigsetjmp(output->given_up, 0)) {
+		watch.output = output;
+		timer_settime(watch.timer, 0,
+			      &(struct itimerspec){ .it_value.tv_nsec = MAX_CPU_NS }, NULL);
+		done = cplus_demangle_v3_callback(symbol, options, append, output);
+	}
+	watch.output = NULL;
+	timer_settime(watch.timer, 0, &(struct itimerspec){ 0 }, NULL);
 	return done;
 }
 

@@ -60,7 +60,8 @@ const struct function *function_set_standin(struct map *functions, struct module
 		return known;
 
 	AUTO_FREE char *name = xasprintf(*module->name == '[' ? "%s" : "[%s]", module->name);
-	return keep(functions, &(struct function){ module, .name = name, .full_name = name },
+	return keep(functions,
+		    &(struct function){ module, .name = name, .full_name = name, .standin = true },
 		    STANDIN_VERSION);
 }
 

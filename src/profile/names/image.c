@@ -3,7 +3,6 @@
 #include "elf_symbols.h"
 #include "foreign.h"
 #include "function_set.h"
-#include "kallsyms.h"
 #include "listing.h"
 #include "profile/demangle.h"
 
@@ -19,6 +18,7 @@ struct image_job {
 	struct error problem;
 	// For a table.
 	struct symtab symbols;
+	struct kernel_text core;
 	bool readable;
 	// For a listing.
 	const struct function *function;
@@ -86,7 +86,7 @@ static void load_table(struct job *base)
 	struct image_job *job = (struct image_job *)base;
 
 	if (job->kind == IMAGE_KERNEL)
-		job->readable = kallsyms_load(&job->symbols, &job->problem);
+		job->readable = kallsyms_load(&job->symbols, &job->core, &job->problem);
 	else
 		load_elf_table(job);
 	symtab_pack(&job->symbols);
@@ -98,6 +98,7 @@ static void take_table(struct job *base)
 	struct image *image = job->image;
 
 	image->symbols = job->symbols;
+	image->core = job->core;
 	image->readable = job->readable;
 	image->failures += !job->readable;
 	image->loaded = true;

@@ -1,6 +1,7 @@
 // A module whose names come from a symbol table: a mapped file, the vdso or the kernel.
 #pragma once
 
+#include "kallsyms.h"
 #include "model/module.h"
 #include "origin.h"
 #include "symtab.h"
@@ -15,6 +16,7 @@ struct image {
 	struct worker *worker;
 	struct map *functions;
 	struct symtab symbols;
+	struct kernel_text core; // of the kernel, once loaded
 	bool loading, loaded, readable;
 	unsigned failures;
 	uint64_t samples;

@@ -1,6 +1,7 @@
 #include "kallsyms.h"
 
 #include "base/map.h"
+#include "base/text.h"
 #include "kernel/kernel.h"
 
 #include <bpf/bpf.h>
@@ -9,6 +10,7 @@
 
 // The list gives no sizes, so this is how far the last symbol before a hole reaches.
 enum { LONGEST_FUNCTION = 64 << 10, ZEROS_WHEN_HIDDEN = 16, MAX_BPF_FUNCTIONS = 256 };
+enum { LEAST_PAGE = 4096 };
 
 static bool ends_text(const char *name)
 {
@@ -16,7 +18,7 @@ static bool ends_text(const char *name)
 }
 
 // "ffffffffc0a01000 t xfs_iget\t[xfs]". False for code at address 0.
-static bool parse_line(char *line, struct symtab *symbols)
+static bool parse_line(char *line, struct symtab *symbols, struct kernel_text *core)
 {
 	char *at;
 	struct symbol symbol = { strtoull(line, &at, 16), LONGEST_FUNCTION, .open = true };
@@ -36,6 +38,10 @@ static bool parse_line(char *line, struct symtab *symbols)
 		*tab = ' ';
 	}
 	symbol.rank = at[1] == 'T' ? RANK_GLOBAL : RANK_LOCAL;
+	if (strcmp(name, "_stext") == 0)
+		core->start = symbol.start;
+	if (strcmp(name, "_etext") == 0)
+		core->end = symbol.start;
 	if (ends_text(name))
 		symtab_add(symbols, (struct symbol){ .start = symbol.start });
 	else if (strncmp(name, "__pfx_", 6) != 0 && *name != '$') // padding, and arm64's markers
@@ -43,7 +49,26 @@ static bool parse_line(char *line, struct symtab *symbols)
 	return true;
 }
 
-bool kallsyms_parse(FILE *file, struct symtab *symbols)
+static const char *module_of(const struct symtab *symbols, const struct symbol *symbol)
+{
+	const char *name = symtab_name(symbols, symbol);
+
+	return name ? strchr(name, '[') : NULL;
+}
+
+// Only the page in which a module's last function starts is sure to be the module's.
+static void end_modules(struct symtab *symbols)
+{
+	FOR_EACH (symbol, &symbols->all) {
+		const char *module = symbol->open ? module_of(symbols, symbol) : NULL;
+		bool has_next = symbol + 1 < symbols->all.items + symbols->all.count;
+
+		if (module && !(has_next && text_equal(module, module_of(symbols, symbol + 1))))
+			symbol->size = MIN(symbol->size, LEAST_PAGE - symbol->start % LEAST_PAGE);
+	}
+}
+
+bool kallsyms_parse(FILE *file, struct symtab *symbols, struct kernel_text *core)
 {
 	char line[1024];
 	unsigned zeros = 0;
@@ -51,10 +76,11 @@ bool kallsyms_parse(FILE *file, struct symtab *symbols)
 
 	__fsetlocking(file, FSETLOCKING_BYCALLER);
 	while (zeros < ZEROS_WHEN_HIDDEN && fgets(line, sizeof line, file))
-		zeros += !parse_line(line, symbols);
+		zeros += !parse_line(line, symbols, core);
 
 	bool visible = symbols->all.count > bounds;
 	symtab_finish(symbols);
+	end_modules(symbols);
 	return visible;
 }
 
@@ -74,7 +100,7 @@ static void add_bpf_program(uint32_t id, struct symtab *symbols)
 		symtab_add(symbols, (struct symbol){ starts[i], sizes[i] });
 }
 
-bool kallsyms_load(struct symtab *symbols, struct error *err)
+bool kallsyms_load(struct symtab *symbols, struct kernel_text *core, struct error *err)
 {
 	FILE *file = fopen("/proc/kallsyms", "re");
 	char buffer[1 << 15];
@@ -85,7 +111,7 @@ bool kallsyms_load(struct symtab *symbols, struct error *err)
 	for (uint32_t id = 0; bpf_prog_get_next_id(id, &id) == 0;)
 		add_bpf_program(id, symbols);
 
-	bool visible = kallsyms_parse(file, symbols);
+	bool visible = kallsyms_parse(file, symbols, core);
 	fclose(file);
 	if (visible)
 		return true;

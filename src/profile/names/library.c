@@ -4,7 +4,6 @@
 #include "foreign.h"
 #include "image.h"
 #include "jit.h"
-#include "kallsyms.h"
 
 enum {
 	MAX_UNMAPPED_FILES = 1024,
@@ -28,6 +27,7 @@ struct library {
 	struct map *files;
 	struct image *kernel, *vdso;
 	uint64_t kernel_fingerprint;
+	bool modules_checked; // in this interval
 	struct frame standins[STANDIN_COUNT];
 	uint64_t batch;
 	size_t table_bytes; // as of the last interval's end
@@ -118,8 +118,23 @@ static struct module *built_in(struct library *library, struct image **slot, enu
 	return &(*slot)->module;
 }
 
-struct module *library_kernel(struct library *library)
+// Outside the kernel's own text, modules come and go. Earlier samples keep the table that was true
+// for them.
+static void check_modules(struct library *library, uint64_t address)
 {
+	const struct image *kernel = library->kernel;
+
+	if (!kernel || !kernel->readable || library->modules_checked ||
+	    (address >= kernel->core.start && address < kernel->core.end))
+		return;
+	library->modules_checked = true;
+	if (library->kernel_fingerprint != kallsyms_fingerprint())
+		release_image(TAKE(library->kernel));
+}
+
+struct module *library_kernel(struct library *library, uint64_t address)
+{
+	check_modules(library, address);
 	if (!library->kernel)
 		library->kernel_fingerprint = kallsyms_fingerprint();
 	return built_in(library, &library->kernel, IMAGE_KERNEL, "[kernel]");
@@ -252,8 +267,5 @@ void library_end_interval(struct library *library)
 {
 	library->table_bytes = 0;
 	map_retain(library->files, file_stays, library);
-	// Earlier samples keep the table that was true for them.
-	if (library->kernel && library->kernel->readable &&
-	    library->kernel_fingerprint != kallsyms_fingerprint())
-		release_image(TAKE(library->kernel));
+	library->modules_checked = false;
 }

@@ -40,7 +40,7 @@ void library_end_interval(struct library *library);
 // The module of a region that `pid` had mapped at `time`; NULL if it is for generated code.
 struct module *library_module(struct library *library, const struct region *region, int pid,
 			      uint64_t time);
-struct module *library_kernel(struct library *library);
+struct module *library_kernel(struct library *library, uint64_t address);
 struct frame library_standin(struct library *library, enum standin standin);
 
 // A new module for a process's generated code. End it with jit_retire().

@@ -57,22 +57,31 @@ size_t packed_text_bytes(const struct packed_text *packed)
 	return packed ? packed->bytes : 0;
 }
 
-static void unpack(const struct packed_text *packed, size_t index, char out[BLOCK_BYTES])
+// Names are read on one thread, so all tables share a context, which is costly to make.
+static size_t unpack(const struct packed_text *packed, size_t index, char out[BLOCK_BYTES])
 {
-	if (index < packed->blocks.count)
-		ZSTD_decompress(out, BLOCK_BYTES, packed->blocks.items[index].bytes,
-				packed->blocks.items[index].size);
+	static ZSTD_DCtx *context;
+
+	if (index >= packed->blocks.count || !(context = context ? context : ZSTD_createDCtx()))
+		return 0;
+
+	const struct block *block = &packed->blocks.items[index];
+	size_t size = ZSTD_decompressDCtx(context, out, BLOCK_BYTES, block->bytes, block->size);
+
+	return ZSTD_isError(size) ? 0 : size;
 }
 
 char *packed_text_string(const struct packed_text *packed, size_t offset)
 {
-	char text[MOST_BLOCKS_READ * BLOCK_BYTES + 1] = "";
-	const char *start = text + offset % BLOCK_BYTES;
+	char text[MOST_BLOCKS_READ * BLOCK_BYTES];
+	size_t start = offset % BLOCK_BYTES, size = 0;
 
-	for (size_t i = 0; i < MOST_BLOCKS_READ; i++) {
-		unpack(packed, offset / BLOCK_BYTES + i, text + i * BLOCK_BYTES);
-		if (start + strlen(start) < text + (i + 1) * BLOCK_BYTES)
+	for (size_t i = 0; i < MOST_BLOCKS_READ && size == i * BLOCK_BYTES; i++) {
+		size += unpack(packed, offset / BLOCK_BYTES + i, text + size);
+		if (size <= start || memchr(text + start, '\0', size - start))
 			break;
 	}
-	return xstrdup(start);
+
+	size_t length = size > start ? strnlen(text + start, size - start) : 0;
+	return xmemdup(text + start, length, length + 1);
 }

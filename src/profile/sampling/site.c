@@ -63,15 +63,6 @@ static bool open_at(struct probes *probes, struct site *site, struct perf_event_
 	return true;
 }
 
-// A busy machine wakes us a few times a second, while most processes that ran are still there to
-// be looked at; a quiet one does not. A command's processes are often brief, and use one CPU.
-static unsigned samples_per_wakeup(const struct probes *probes)
-{
-	unsigned rate = probes->setup.frequency * probes->setup.event_count;
-
-	return probes->setup.for_command ? rate / 10 : rate * probes->rings.all.count / 4;
-}
-
 void site_make_sampling(const struct probes *probes, struct perf_event_attr *attr)
 {
 	const struct probe_setup *setup = &probes->setup;
@@ -82,7 +73,8 @@ void site_make_sampling(const struct probes *probes, struct perf_event_attr *att
 	attr->sample_type = setup->call_graph ? PERF_SAMPLE_CALLCHAIN : 0;
 	attr->exclude_idle = attr->type == PERF_TYPE_SOFTWARE; // some PMUs refuse it
 	attr->precise_ip = software ? 0 : MAX(attr->precise_ip, BEST_PRECISION);
-	attr->wakeup_events = samples_per_wakeup(probes);
+	// A command's processes are often too brief to wait for the sampler's own clock.
+	attr->wakeup_events = setup->for_command ? setup->frequency * setup->event_count / 10 : 0;
 }
 
 // Asks for less until the kernel agrees: first less precision, then no kernel mode.

@@ -37,15 +37,17 @@ void spaces_destroy(struct spaces *spaces)
 
 static struct space *use_space(struct spaces *spaces, int pid)
 {
-	struct space *space = map_find(spaces->by_pid, &(uint64_t){ pid });
+	struct space *space = spaces->last_used;
 
+	if (!space || space->pid != (uint64_t)pid)
+		space = map_find(spaces->by_pid, &(uint64_t){ pid });
 	if (!space) {
 		space = NEW(struct space);
 		*space = (struct space){ pid, .in_command = pid == spaces->command_pid };
 		map_add(spaces->by_pid, space);
 	}
 	space->quiet_intervals = 0;
-	return space;
+	return spaces->last_used = space;
 }
 
 static void restart(struct spaces *spaces, struct space *space, uint64_t time)
@@ -96,7 +98,8 @@ static void apply_kernel_code(struct spaces *spaces, const struct ring_record *r
 	if (record->map.removed) {
 		layout_insert(
 			&spaces->kernel_code,
-			&(struct mapping){ start, end, .module = library_kernel(spaces->library) });
+			&(struct mapping){ start, end,
+					   .module = library_kernel(spaces->library, start) });
 		return;
 	}
 	AUTO(module) struct module *module = named_module_create("[kernel]", "", true);
@@ -132,6 +135,7 @@ static bool is_running(void *space, void *context)
 
 void spaces_start_batch(struct spaces *spaces, bool all_threads_heard)
 {
+	spaces->last_used = NULL;
 	if (map_count(spaces->by_pid) > MAX_SPACES)
 		map_retain(spaces->by_pid, is_running, NULL);
 	library_start_batch(spaces->library);
@@ -182,7 +186,7 @@ struct frame spaces_locate_kernel(struct spaces *spaces, uint64_t address)
 
 	if (mapping)
 		return (struct frame){ mapping->module, mapping->bias };
-	return (struct frame){ library_kernel(spaces->library), address };
+	return (struct frame){ library_kernel(spaces->library, address), address };
 }
 
 bool spaces_in_command(const struct spaces *spaces, int pid)
@@ -204,5 +208,6 @@ static bool space_stays(void *item, void *crowded)
 
 void spaces_end_interval(struct spaces *spaces)
 {
+	spaces->last_used = NULL;
 	map_retain(spaces->by_pid, space_stays, &(bool){ map_count(spaces->by_pid) > MAX_SPACES });
 }

@@ -20,6 +20,7 @@ struct spaces {
 	struct library *library;
 	struct rings *rings;
 	struct map *by_pid;
+	struct space *last_used; // or NULL; records come in runs from one process
 	struct layout *kernel_code;
 	uint64_t batch, doubted; // the present batch, and the last in which records were missed
 	bool all_threads_heard;
