@@ -40,8 +40,16 @@ __attribute__((format(printf, 1, 0), returns_nonnull)) char *format_string_list(
 	for (__typeof__(*(array)->items) *item = (array)->items;                                   \
 	     item && item < (array)->items + (array)->count; item++)
 
-__attribute__((returns_nonnull)) void *array_grow(void *items, size_t count, size_t *capacity,
-						  size_t item_size);
+__attribute__((returns_nonnull)) static inline void *array_grow(void *items, size_t count,
+								size_t *capacity, size_t item_size)
+{
+	if (count == *capacity || !items) {
+		*capacity = MAX(count * 2, 4);
+		items = xrealloc(items, *capacity * item_size);
+	}
+	memset((char *)items + count * item_size, 0, item_size);
+	return items;
+}
 
 // Frees *slot and stores a copy of `text`, which may be NULL or the old string.
 void string_set(char **slot, const char *text);

@@ -1,15 +1,5 @@
 #include "base/memory.h"
 
-void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size)
-{
-	if (count == *capacity || !items) {
-		*capacity = MAX(count * 2, 4);
-		items = xrealloc(items, *capacity * item_size);
-	}
-	memset((char *)items + count * item_size, 0, item_size);
-	return items;
-}
-
 void string_set(char **slot, const char *text)
 {
 	char *copy = text ? xstrdup(text) : NULL;

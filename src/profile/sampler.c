@@ -12,8 +12,9 @@
 // Primes, so that samples do not keep step with timers. The whole machine is sampled all the time
 // and slowly; a chosen process or a command faster, as far as the number of CPUs allows.
 enum { MACHINE_HZ = 97, CHOSEN_HZ = 997, MOST_CPUS_FOR_CHOSEN_HZ = 16 };
-// The rings are read this often, while most processes that ran are still there to be looked at.
-static const uint64_t BATCH_NS = 500000000;
+// The rings are read while most processes that ran are still there to be looked at: more often
+// when processes come and go than when nothing changes.
+static const uint64_t CHANGING_BATCH_NS = 250000000, STEADY_BATCH_NS = 1000000000;
 
 struct sampler {
 	const struct selection *selection;
@@ -77,6 +78,7 @@ static void start(struct sampler *sampler)
 
 	if (!probes_open(probes, &sampler->setup, sampler->epoll_fd, &sampler->failure))
 		return;
+	sampler->batch_due_ns = kernel_now_ns() + CHANGING_BATCH_NS;
 	sampler->spaces = spaces_create(sampler->library, &probes->rings, sampler->command_pid);
 	sampler->targets = (struct targets){ probes, sampler->spaces, sampler->command_pid };
 	if (probes->per_cpu) {
@@ -191,8 +193,9 @@ static void take_batch(struct sampler *sampler)
 {
 	struct ring_record record;
 
-	sampler->batch_due_ns = kernel_now_ns() + BATCH_NS;
 	rings_start_batch(&sampler->probes.rings);
+	sampler->batch_due_ns = kernel_now_ns() +
+				(sampler->probes.rings.mixed ? CHANGING_BATCH_NS : STEADY_BATCH_NS);
 	spaces_start_batch(sampler->spaces, sampler->probes.per_cpu);
 	while (rings_next(&sampler->probes.rings, &record))
 		take_record(sampler, &record);

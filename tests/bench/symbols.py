@@ -24,13 +24,17 @@ def start_clang(box):
     return rb"llvm::|clang::"
 
 
-def measure(box, command, name_pattern):
-    times = []
-    for _ in range(WINDOWS):
-        with Watch(box, *command) as profiler:
-            times.append(profiler.seconds_until(name_pattern))
-    with Watch(box, *command) as profiler:
-        return profiler.steady()[0], profiler.peak_mib, Figure(times)
+def measure(box, name_pattern):
+    """CPU, memory and first name of each. They take turns, since a machine's speed drifts."""
+    results = {name: ([], [], []) for name in PROFILERS}
+    for turn in range(WINDOWS):
+        for name, (cpu, memory, times) in results.items():
+            with Watch(box, *PROFILERS[name]) as profiler:
+                times.append(profiler.seconds_until(name_pattern))
+                if turn % 2 == 0:
+                    cpu += profiler.steady()[0].samples
+                    memory.append(profiler.peak_mib)
+    return [(Figure(cpu), max(memory), Figure(times)) for cpu, memory, times in results.values()]
 
 
 def against_perf_top():
@@ -39,8 +43,7 @@ def against_perf_top():
     heading("Load", "Profiler", "CPU ms/s", "Peak MiB", "First right name, s")
     for load, start in (("two spinners", start_spinners), ("clang", start_clang)):
         with Namespace() as box:
-            pattern = start(box)
-            perf, ours = (measure(box, command, pattern) for command in PROFILERS.values())
+            perf, ours = measure(box, start(box))
         for name, figures in zip(PROFILERS, (perf, ours)):
             row(load, name, *figures)
         ratios += [(f"CPU over perf top's, {load}", ours[0].median / perf[0].median, 0.5),

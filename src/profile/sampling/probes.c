@@ -9,7 +9,7 @@
 
 enum { MAX_DESCRIPTORS = 1 << 15, MANY_CPUS = 32 };
 enum {
-	RING_BYTES = 256 << 10,
+	RING_BYTES = 512 << 10,
 	MAX_RING_BYTES = 4 << 20,
 	SAMPLE_BYTES = 48,
 	STACK_SAMPLE_BYTES = 384
@@ -35,6 +35,7 @@ static bool abandon(struct probes *probes, struct watch *watch)
 {
 	int errnum = errno;
 
+	probes->last_source = NULL;
 	if (watch->fds.count > 0)
 		map_retain(probes->sources, is_of_other_watch, watch);
 	free_watch(watch);
@@ -72,7 +73,7 @@ static size_t ring_size(const struct probe_setup *setup)
 {
 	size_t sample_bytes = setup->call_graph ? STACK_SAMPLE_BYTES : SAMPLE_BYTES;
 	size_t wanted = sample_bytes * setup->frequency * setup->event_count / 2;
-	size_t size = sysconf(_SC_NPROCESSORS_ONLN) > MANY_CPUS ? RING_BYTES / 2 : RING_BYTES;
+	size_t size = sysconf(_SC_NPROCESSORS_ONLN) > MANY_CPUS ? RING_BYTES / 4 : RING_BYTES;
 
 	while (size < MIN(wanted, MAX_RING_BYTES))
 		size *= 2;
@@ -136,8 +137,10 @@ static bool follow(struct probes *probes, struct watch *watch, const struct ring
 
 int probes_accept(struct probes *probes, const struct ring_record *record)
 {
-	const struct member *source = map_find(probes->sources, &record->source);
+	const struct member *source = probes->last_source;
 
+	if (!source || source->key != record->source)
+		source = probes->last_source = map_find(probes->sources, &record->source);
 	if (!source || (!probes->per_cpu && !follow(probes, source->watch, record)))
 		return -1;
 	return (int)source->event;
@@ -178,6 +181,7 @@ void probes_retire(struct probes *probes, unsigned idle_intervals)
 {
 	struct retirement retirement = { probes, idle_intervals };
 
+	probes->last_source = NULL;
 	map_retain(probes->sources, member_stays, &retirement);
 	map_retain(probes->followed, member_stays, &retirement);
 	map_retain(probes->watches, watch_stays, &retirement);

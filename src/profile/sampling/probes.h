@@ -34,6 +34,7 @@ struct probes {
 	struct rings rings;
 	bool per_cpu;
 	struct map *watches, *sources, *followed;
+	const struct member *last_source; // or NULL; records come in runs from one event
 	uint64_t last_watch_id;
 	size_t descriptors, descriptor_budget;
 };

@@ -30,7 +30,7 @@ static bool open_ring(struct ring *ring, int pid, struct error *err)
 		.exclude_kernel = true,
 		.exclude_hv = true,
 		.watermark = true,
-		.wakeup_watermark = ring->size / 4,
+		.wakeup_watermark = ring->size / 2,
 	};
 
 	rings_prepare_attr(&attr);
@@ -40,8 +40,10 @@ static bool open_ring(struct ring *ring, int pid, struct error *err)
 
 	ring->page = mmap(NULL, ring->size + getpagesize(), PROT_READ | PROT_WRITE, MAP_SHARED,
 			  ring->fd, 0);
-	if (ring->page != MAP_FAILED)
+	if (ring->page != MAP_FAILED) {
+		ring->data = (const char *)ring->page + getpagesize();
 		return true;
+	}
 	kernel_event_close(ring->fd);
 	fail(err, ENOMEM, "no locked memory is left for sample buffers");
 	return error_suggest(err, "raise ulimit -l or kernel.perf_event_mlock_kb");
@@ -114,41 +116,47 @@ bool rings_cover(struct rings *rings, int cpu, bool per_cpu)
 	return false;
 }
 
-static void enqueue(struct rings *rings, struct ring *ring, struct ring_record record)
+// Takes in the record that has been written at the end of the queue.
+static void admit(struct rings *rings, struct ring *ring, struct ring_record *record)
 {
-	record.cpu = ring->cpu;
-	record.sequence = rings->arrivals++;
-	record.data =
-		record.data_size ? xmemdup(record.data, record.data_size, record.data_size) : NULL;
-	*ARRAY_ADD(&rings->queue) = record;
-	ring->last_time = record.time;
+	record->cpu = ring->cpu;
+	record->sequence = rings->arrivals++;
+	record->data = record->data_size
+			       ? xmemdup(record->data, record->data_size, record->data_size)
+			       : NULL;
+	rings->mixed |= record->type != RING_SAMPLE;
+	ring->last_time = record->time;
 	ring->silence = 0;
-	rings->newest = MAX(rings->newest, record.time);
+	rings->newest = MAX(rings->newest, record->time);
 }
 
 // The kernel tells of a loss only once there is room again, when it is too late to distrust the
 // records of other CPUs. So a ring that is found full is taken to have lost some.
 static void enqueue_gap(struct rings *rings, struct ring *ring)
 {
-	enqueue(rings, ring, (struct ring_record){ .type = RING_GAP, .time = ring->last_time });
+	struct ring_record *gap = ARRAY_ADD(&rings->queue);
+
+	*gap = (struct ring_record){ .type = RING_GAP, .time = ring->last_time };
+	admit(rings, ring, gap);
 	rings->overflowed = true;
 }
 
 // Queues the record at `position` and returns its size.
 static size_t read_record(struct rings *rings, struct ring *ring, uint64_t position)
 {
-	const char *data = (const char *)ring->page + getpagesize();
 	size_t at = position & (ring->size - 1), before_end = ring->size - at;
-	size_t size = ((const struct perf_event_header *)(data + at))->size;
+	size_t size = ((const struct perf_event_header *)(ring->data + at))->size;
+	struct ring_record *record = ARRAY_ADD(&rings->queue);
 	AUTO_FREE char *joined = NULL;
-	struct ring_record record;
 
 	if (size > before_end) {
-		joined = xmemdup(data + at, before_end, size);
-		memcpy(joined + before_end, data, size - before_end);
+		joined = xmemdup(ring->data + at, before_end, size);
+		memcpy(joined + before_end, ring->data, size - before_end);
 	}
-	if (ring_record_parse(joined ? joined : data + at, size, &record))
-		enqueue(rings, ring, record);
+	if (ring_record_parse(joined ? joined : ring->data + at, size, record))
+		admit(rings, ring, record);
+	else
+		rings->queue.count--;
 	return MAX(size, sizeof(struct perf_event_header));
 }
 
@@ -184,6 +192,7 @@ static void drop_finished(struct rings *rings)
 			left * sizeof *rings->queue.items);
 	rings->queue.count = left;
 	rings->next = 0;
+	rings->mixed &= left > 0;
 	rings->overflowed = false;
 	FOR_EACH (record, &rings->queue)
 		rings->overflowed |= record->type == RING_GAP;
@@ -201,10 +210,7 @@ static int compare_times(const void *first, const void *second)
 // Samples may be counted in any order, as long as no mapping changes between them.
 static bool needs_sorting(const struct rings *rings)
 {
-	FOR_EACH (record, &rings->queue)
-		if (record->type != RING_SAMPLE || record->time > rings->horizon)
-			return rings->queue.count > 1;
-	return false;
+	return rings->queue.count > 1 && (rings->mixed || rings->newest > rings->horizon);
 }
 
 // Whatever led to a record of the first pass was written before it, so the second pass has it.

@@ -8,6 +8,7 @@
 struct ring {
 	int cpu, fd;
 	struct perf_event_mmap_page *page;
+	const char *data;
 	size_t size; // of the data
 	uint64_t last_time;
 	unsigned silence; // calls of rings_cover() since the last record
@@ -19,6 +20,7 @@ struct rings {
 	ARRAY(struct ring_record) queue; // it owns their data
 	size_t next;			 // records from here on are still to come
 	uint64_t newest, horizon, arrivals;
+	bool mixed;	 // the queue may hold other records than samples
 	bool overflowed; // the queue has a gap in it
 };
 
