@@ -127,23 +127,24 @@ static __always_inline struct task_entry *enter_task(bool typed, struct task_str
 	return entry;
 }
 
-// Moves the base of what grows off the CPU back to when the task was last charged. True the first
-// time in an interval that the task has found no room.
+// Moves the base back to when the task was last charged. That takes in what grows off the CPU, and
+// holds if the kernel did not tell of the switch to it. True the first time in an interval that the
+// task has found no room.
 static __always_inline bool swap_memory(__u64 task, const struct turn *turn, bool overflowed)
 {
 	struct memory *memory = bpf_map_lookup_elem(&memories, &task);
-	struct memory now = { turn->now->usage.wait_ns, turn->now->usage.migrations,
-			      overflowed ? turn->state->interval : 0, false };
+	__u64 overflowed_in = overflowed ? turn->state->interval : 0;
 
 	if (!memory) {
+		struct memory now = { turn->now->usage, overflowed_in, false };
+
 		bpf_map_update_elem(&memories, &task, &now, BPF_ANY);
 		return overflowed;
 	}
-	bool first = overflowed && memory->overflowed_in != now.overflowed_in;
-	turn->base->usage.wait_ns = memory->wait_ns;
-	turn->base->usage.migrations = memory->migrations;
-	now.detached = memory->detached;
-	*memory = now;
+	bool first = overflowed && memory->overflowed_in != overflowed_in;
+	turn->base->usage = memory->usage;
+	memory->usage = turn->now->usage;
+	memory->overflowed_in = overflowed_in;
 	return first;
 }
 
@@ -209,8 +210,13 @@ static __always_inline void charge(bool typed, struct task_struct *task, const s
 	if (settings.counter_count)
 		read_events(turn->cpu, state, turn->now, !typed || may_read(state, turn->now->ns));
 	read_usage(typed, task, &turn->now->usage);
-	if (was != address)
-		turn->base->usage = turn->now->usage;
+	// With no switch to go by, only a task in its first slice is known to have started from 0.
+	if (was != address) {
+		const struct usage *usage = &turn->now->usage;
+		bool first_slice = usage->voluntary_switches + usage->preemptions <= typed;
+
+		turn->base->usage = first_slice ? (struct usage){ 0 } : *usage;
+	}
 
 	struct tally *sum = choose_sum(typed, task, address, turn), *total = turn->total;
 	if (!was)

@@ -73,6 +73,7 @@ static void shape_maps(struct bpf_object *object, const struct probe_shape *shap
 		{ "odd_tasks", shape->tasks, shape->entry_size },
 		{ "blank", 1, shape->entry_size },
 		{ "memories", MEMORIES + MEMORIES_PER_CPU * (shape->cpus & ~15U) },
+		{ "leaving", shape->tasks / 2 },
 		{ "family", shape->settings.descendants ? RELATIVES : 1 },
 	};
 

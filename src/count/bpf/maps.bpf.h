@@ -49,9 +49,9 @@ struct {
 	__uint(key_size, sizeof(__u32));
 } blank SEC(".maps");
 
-// A task waits and migrates while it is off the CPU, so these totals must outlast its entry.
+// A task waits and migrates while it is off the CPU, so its totals must outlast its entry.
 struct memory {
-	__u64 wait_ns, migrations;
+	struct usage usage;
 	__u64 overflowed_in; // the last interval in which it found no room
 	bool detached;	     // it is exiting, and was charged up to the end of its events
 };
@@ -66,7 +66,6 @@ struct {
 // By the address of a task that is exiting. By its last switch it may have lost its pids.
 struct {
 	__uint(type, BPF_MAP_TYPE_HASH);
-	__uint(max_entries, 1024);
 	__uint(key_size, sizeof(__u64));
 	__uint(value_size, sizeof(struct identity));
 } leaving SEC(".maps");
