@@ -14,7 +14,7 @@
 enum { MACHINE_HZ = 97, CHOSEN_HZ = 997, MOST_CPUS_FOR_CHOSEN_HZ = 16 };
 // The rings are read while most processes that ran are still there to be looked at: more often
 // when processes come and go than when nothing changes.
-static const uint64_t CHANGING_BATCH_NS = 250000000, STEADY_BATCH_NS = 1000000000;
+static const uint64_t CHANGING_BATCH_NS = 250000000, STEADY_BATCH_NS = 500000000;
 
 struct sampler {
 	const struct selection *selection;

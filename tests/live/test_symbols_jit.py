@@ -1,7 +1,9 @@
 """Generated code is named by perf map files, which are not trusted."""
 import os
 import shutil
+import signal
 import subprocess
+import time
 
 import pytest
 
@@ -31,6 +33,12 @@ def generator(box, **options):
     return box.start("shifter", "generated", stdin=subprocess.PIPE, **options)
 
 
+def wait_for_work(process, seconds):
+    clock = ~process.host_pid << 3 | 2
+    end = time.clock_gettime(clock) + seconds
+    wait_until(lambda: time.clock_gettime(clock) > end)
+
+
 def until_hottest(stream, process, name):
     stream.until(lambda report: any(name in top for top, _ in
                                     count_samples([report], pid=process.pid).most_common(1)))
@@ -48,6 +56,20 @@ def test_earlier_samples_keep_their_name_when_an_address_is_used_again(box):
     report = box.total("-d", 0.1, "--symbols", 5, "--", "sh", "-c",
                        "(echo first; sleep 0.5; echo second; sleep 0.5) | shifter generated")
     assert {name for name, _ in count_samples([report]).most_common(2)} == {"first", "second"}
+
+
+def test_samples_are_not_given_to_code_that_came_after_them(box):
+    process = generator(box)
+    stream = box.stream("-p", process.pid, "--symbols", 5, delay=1)
+    generate(process, "first")
+    until_hottest(stream, process, "first")
+    wait_for_work(process, 0.1)
+    process.signal(signal.SIGSTOP)
+    wait_until(lambda: process.proc_status("State").startswith("T"))
+    box.run("sh", "-c", 'line=$(tail -n 1 "$0"); echo "${line% *} never_ran" >>"$0"',
+            f"/tmp/perf-{process.pid}.map")
+    names = set(count_samples([stream.next_report(), stream.next_report()]))
+    assert names and "never_ran" not in names
 
 
 def test_a_function_is_one_row_through_the_compilers_tiers(box):

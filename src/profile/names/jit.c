@@ -1,5 +1,6 @@
 #include "jit.h"
 
+#include "foreign.h"
 #include "function_set.h"
 #include "jit_file.h"
 #include "jit_map.h"
@@ -7,9 +8,12 @@
 #include "profile/demangle.h"
 
 // An offset is an address with an epoch above it. The epoch moves on each time that the map is seen
-// to have changed, so old samples keep their names when an address is used again.
-enum { ADDRESS_BITS = 48, LAST_EPOCH = (1 << (64 - ADDRESS_BITS)) - 1 };
+// to have changed, so old samples keep their names when an address is used again. The top bit
+// marks a sample that was taken before its epoch's last change, and so may be of the epoch before.
+enum { ADDRESS_BITS = 48, LAST_EPOCH = (1 << (63 - ADDRESS_BITS)) - 1 };
+static const uint64_t EARLY = 1ULL << 63;
 enum { MAX_TABLE_BYTES = 2 * MAX_JIT_READ_BYTES, RECHECK_NS = 500000000 };
+enum { FILE_TIME_STEP_NS = 10000000 }; // a file's times are those of the last tick
 
 struct jit {
 	struct module module;
@@ -19,7 +23,7 @@ struct jit {
 	struct symtab symbols;
 	ARRAY(size_t) ages; // for each epoch that has been read, as jit_map_find() takes it
 	uint64_t epoch, first_epoch; // epochs before the first were dropped to save memory
-	uint64_t stamp, batch, checked_ns;
+	uint64_t stamp, batch, checked_ns, changed_ns;
 	bool stale, loading, retired;
 };
 
@@ -82,25 +86,30 @@ static void load(struct jit *jit)
 
 static void check_file(struct jit *jit)
 {
-	uint64_t stamp = jit_file_stamp(&jit->file);
+	int64_t changed_at;
+	uint64_t stamp = jit_file_stamp(&jit->file, &changed_at);
 
 	jit->checked_ns = kernel_now_ns();
 	if (stamp == jit->stamp)
 		return;
 	jit->epoch += jit->stamp && jit->epoch < LAST_EPOCH;
 	jit->stamp = stamp;
+	int64_t age_ns = wall_now_ns() - changed_at - FILE_TIME_STEP_NS;
+	jit->changed_ns = jit->checked_ns - MIN((uint64_t)MAX(age_ns, 0), jit->checked_ns);
 	jit->stale = true;
 	load(jit);
 }
 
-uint64_t jit_sampled(struct module *module, uint64_t address, uint64_t batch)
+uint64_t jit_sampled(struct module *module, uint64_t address, uint64_t time, uint64_t batch)
 {
 	struct jit *jit = (struct jit *)module;
 
 	if (jit->batch != batch)
 		check_file(jit);
 	jit->batch = batch;
-	return address >> ADDRESS_BITS ? 0 : jit->epoch << ADDRESS_BITS | address;
+	if (address >> ADDRESS_BITS)
+		return 0;
+	return (time < jit->changed_ns ? EARLY : 0) | jit->epoch << ADDRESS_BITS | address;
 }
 
 void jit_retire(struct module *module)
@@ -133,11 +142,21 @@ static const struct function *function_of(struct jit *jit, const struct symbol *
 		&(struct function){ &jit->module, .name = name, .full_name = full_name }, version);
 }
 
+// NULL if the address has no name in that epoch.
+static const struct function *function_in(struct jit *jit, uint64_t epoch, uint64_t address)
+{
+	const struct symbol *symbol = NULL;
+
+	if (epoch < jit->ages.count && epoch >= jit->first_epoch)
+		symbol = jit_map_find(&jit->symbols, address, jit->ages.items[epoch]);
+	return symbol ? function_of(jit, symbol) : NULL;
+}
+
 static const struct function *find_function(struct module *module, uint64_t offset, bool wait)
 {
 	struct jit *jit = (struct jit *)module;
-	uint64_t epoch = offset >> ADDRESS_BITS, address = offset - (epoch << ADDRESS_BITS);
-	const struct symbol *symbol = NULL;
+	uint64_t epoch = (offset & ~EARLY) >> ADDRESS_BITS;
+	uint64_t address = offset & ((1ULL << ADDRESS_BITS) - 1);
 
 	// Java writes its map on request or at exit, which may be after the last sample.
 	if (!jit->retired &&
@@ -147,9 +166,15 @@ static const struct function *find_function(struct module *module, uint64_t offs
 		worker_wait(jit->worker, &jit->loading);
 	if (epoch >= jit->ages.count && jit->loading && !wait)
 		return NULL;
-	if (epoch < jit->ages.count && epoch >= jit->first_epoch)
-		symbol = jit_map_find(&jit->symbols, address, jit->ages.items[epoch]);
-	return symbol ? function_of(jit, symbol) : function_set_standin(jit->functions, module);
+
+	const struct function *function = function_in(jit, epoch, address);
+	const struct function *before =
+		offset & EARLY && epoch > 0 ? function_in(jit, epoch - 1, address) : NULL;
+
+	// A map does not say when each of its lines was written.
+	if (!function || (before && before != function))
+		return function_set_standin(jit->functions, module);
+	return function;
 }
 
 static void destroy_jit(struct module *module)

@@ -28,15 +28,16 @@ static int open_root(const struct jit_file *file)
 	return file->root >= 0 ? fcntl(file->root, F_DUPFD_CLOEXEC, 0) : foreign_root(0);
 }
 
-uint64_t jit_file_stamp(const struct jit_file *file)
+uint64_t jit_file_stamp(const struct jit_file *file, int64_t *changed_at)
 {
 	AUTO_CLOSE int root = open_root(file);
 	struct statx status;
+	bool found = foreign_peek(root, file->path, &status);
 
-	if (foreign_peek(root, file->path, &status))
-		return hash_bytes(&status.stx_size, sizeof status.stx_size,
-				  TIME_NS(status.stx_ctime));
-	return errno == ENOENT ? 1 : wall_now_ns();
+	*changed_at = found ? TIME_NS(status.stx_ctime) : wall_now_ns();
+	if (found)
+		return hash_bytes(&status.stx_size, sizeof status.stx_size, *changed_at);
+	return errno == ENOENT ? 1 : *changed_at;
 }
 
 static bool check(const struct jit_file *file, int fd, struct stat *status, struct error *err)

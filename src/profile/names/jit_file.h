@@ -21,7 +21,8 @@ struct jit_file {
 void jit_file_init(struct jit_file *file, int pid, int64_t born);
 
 // A number that changes when the file does, or each time if that is not known. Never blocks.
-uint64_t jit_file_stamp(const struct jit_file *file);
+// *changed_at is the wall time of the last change, or else the present.
+uint64_t jit_file_stamp(const struct jit_file *file, int64_t *changed_at);
 
 // Reads the lines that are new into a sorted table; of too many, the last. May block.
 MUST_USE bool jit_file_read(struct jit_file *file, struct symtab *symbols, struct error *err);

@@ -236,7 +236,7 @@ uint64_t library_sampled(struct library *library, struct module *module, uint64_
 	struct image *image = image_of(module);
 
 	if (!image)
-		return jit_sampled(module, offset, library->batch);
+		return jit_sampled(module, offset, witness->time, library->batch);
 	if (image->kind == IMAGE_FILE && image->origin.pid != witness->pid)
 		note_witness(image, witness);
 	// A report at the end of a run comes too late for a file that was deleted or upgraded.

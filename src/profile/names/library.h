@@ -11,6 +11,7 @@ struct library;
 struct witness {
 	int pid, ancestor; // the ancestor is 0 if not known
 	uint64_t born;	   // CLOCK_MONOTONIC at its fork or exec; 0 if not known
+	uint64_t time;	   // of the sample
 	bool in_command;
 };
 

@@ -87,7 +87,9 @@ bool probes_open(struct probes *probes, const struct probe_setup *setup, int epo
 
 	*probes = (struct probes){ .setup = *setup, .descriptor_budget = descriptor_budget() };
 	probes->per_cpu = rings_open(&probes->rings, -1, size, epoll_fd, err);
-	if (!probes->per_cpu && !rings_open(&probes->rings, 0, size, epoll_fd, err))
+	// The usual size would take all of a user's locked memory, and leave none for other tools.
+	if (!probes->per_cpu &&
+	    !rings_open(&probes->rings, 0, size == RING_BYTES ? size / 2 : size, epoll_fd, err))
 		return false;
 
 	probes->watches = map_create(MAP_WORD, free_watch);

@@ -171,7 +171,8 @@ struct frame spaces_locate_user(struct spaces *spaces, const struct ring_record 
 	if (!mapping || sample->time < mapping->since)
 		return (struct frame){ 0 };
 
-	struct witness witness = { sample->pid, space->ancestor, space->born, space->in_command };
+	struct witness witness = { sample->pid, space->ancestor, space->born, sample->time,
+				   space->in_command };
 	if (!mapping->module && !space->generated)
 		space->generated = library_generated(spaces->library, &witness);
 
