@@ -72,11 +72,8 @@ static void share_spare_width(struct strip *strip, int count, int width)
 static const struct sheet *machine_sheet(struct dashboard *dashboard)
 {
 	struct sheet *machine = &dashboard->machine;
-	const struct feed *feed = &dashboard->feed;
-	const struct snapshot *shown =
-		dashboard->totals ? feed_total(feed, TOTAL_OF_ALL) : feed_at(feed, 0);
 
-	if (!machine->table || machine->table->snapshot != shown)
+	if (!machine->table || machine->table->snapshot != view_figures(dashboard))
 		sheet_update(machine, dashboard, NULL, machine_query(dashboard));
 	return machine;
 }

@@ -27,7 +27,9 @@ static struct sheet *processes_sheet(struct view *view)
 				     .where = dashboard->where,
 				     .command_lines = preferences->command_lines,
 				     .idle = preferences->idle || dashboard->filter,
-				     .fold_exited = true,
+				     // A command's last threads are what was measured.
+				     .fold_exited =
+					     !(dashboard->command && preferences->by == BY_THREAD),
 				     .tree = preferences->tree });
 	return &processes->sheet;
 }

@@ -140,3 +140,9 @@ const struct snapshot *view_snapshot(const struct dashboard *dashboard, size_t a
 {
 	return feed_at(&dashboard->feed, age);
 }
+
+const struct snapshot *view_figures(const struct dashboard *dashboard)
+{
+	return dashboard->totals ? feed_total(&dashboard->feed, TOTAL_OF_ALL)
+				 : view_snapshot(dashboard, 0);
+}

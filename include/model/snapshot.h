@@ -26,16 +26,20 @@ struct counts {
 	enum reason builtins_missing; // the reason for the quantities in `absent`
 	uint32_t absent;	      // a bit for each enum builtin that could not be had
 	enum reason events_missing;   // why no event was counted here; else REASON_NONE
-	// The readings are a share, by CPU time, of what was counted for several threads together.
-	// They add up for the process, but tell nothing of this thread.
-	bool pooled;
 	uint64_t builtin[BUILTIN_COUNT];
+	// A command's inherited events cannot be divided among its threads, so one record has them:
+	// the CPU time whose events are in another record, and others' whose events are in this
+	// one.
+	uint64_t lent_ns, borrowed_ns;
 	struct reading readings[]; // one for each counter of the schema
 };
 
 // One thread, or a whole process when `tid` is 0.
 struct record {
 	struct process *process;
+	// In a total, or NULL: what the process was at the time, if it has since changed its name,
+	// owner or cgroup. It has an id of its own.
+	struct process *former;
 	uint64_t id; // of the thread; never reused
 	int tid;
 	int cpu;	  // where it last ran; -1 if unknown

@@ -107,7 +107,8 @@ struct value row_counter(const struct table *table, const struct row *row,
 			 size_t counter);			   // scaled
 struct reading row_reading(const struct row *row, size_t counter); // raw
 struct value row_operand(const struct table *table, const struct row *row, struct operand operand);
-// The least coverage among the terms that were counted; missing if none was.
+// The least coverage among the terms that were counted, as both its number and its coverage;
+// missing if none was.
 struct value row_coverage(const struct table *table, const struct row *row);
 // NULL if no rule holds.
 const struct hint *row_hint(const struct table *table, const struct row *row);

@@ -51,9 +51,17 @@ struct value row_evaluate(const struct table *table, const struct row *row,
 {
 	struct value operands[FORMULA_MAX_NAMES];
 	size_t count = formula_name_count(expression->formula);
+	bool has_builtin = false;
 
-	for (size_t i = 0; i < count; i++)
-		operands[i] = row_operand(table, row, expression->operands[i]);
+	for (size_t i = 0; i < count; i++) {
+		struct operand operand = expression->operands[i];
+
+		operands[i] = row_operand(table, row, operand);
+		has_builtin |= operand.kind == OPERAND_FACT && operand.index < BUILTIN_COUNT;
+	}
+	for (size_t i = 0; has_builtin && i < count; i++)
+		if (expression->operands[i].kind == OPERAND_TERM)
+			operands[i].number *= tally_time_ratio(row->tally);
 	return formula_evaluate(expression->formula, operands);
 }
 
@@ -154,7 +162,7 @@ struct value row_coverage(const struct table *table, const struct row *row)
 		struct value term = row_term(table, row, i);
 
 		if (!term.missing && (least.missing || term.coverage < least.number))
-			least = value_of(term.coverage);
+			least = (struct value){ term.coverage, term.coverage };
 		else if (term.missing && least.missing)
 			least.missing = MIN(least.missing, term.missing);
 	}

@@ -39,6 +39,9 @@ static bool has_cgroup(const char *wanted, const char *path)
 
 bool selection_has_process(const struct selection *selection, const struct process *process)
 {
+	if (process->kind == PROCESS_CHILDREN && process->parent)
+		return (selection->pids.count == 0 || selection->children) &&
+		       selection_has_process(selection, process->parent);
 	if (process_is_standin(process))
 		return !selection_limits_tasks(selection);
 	return (selection->pids.count == 0 || has_pid(selection, process)) &&

@@ -39,8 +39,10 @@ void snapshot_release(struct snapshot *snapshot)
 {
 	if (!snapshot || --snapshot->references > 0)
 		return;
-	FOR_EACH (record, &snapshot->records)
+	FOR_EACH (record, &snapshot->records) {
 		process_release(record->process);
+		process_release(record->former);
+	}
 	FOR_EACH (sample, &snapshot->samples)
 		for (unsigned i = 0; i < sample->depth; i++)
 			module_release(sample->frames[i].module);
@@ -126,7 +128,8 @@ void counts_add(struct counts *sum, const struct counts *more, const struct sche
 	sum->builtins_missing = MAX(sum->builtins_missing, more->builtins_missing);
 	sum->events_missing = MAX(sum->events_missing, more->events_missing);
 	sum->absent |= more->absent;
-	sum->pooled |= more->pooled;
+	sum->lent_ns += more->lent_ns;
+	sum->borrowed_ns += more->borrowed_ns;
 	for (int i = 0; i < BUILTIN_COUNT; i++)
 		sum->builtin[i] += more->builtin[i];
 	for (size_t i = 0; i < schema->counters.count; i++)

@@ -69,7 +69,8 @@ void table_group_places(struct table *table)
 
 		if (!entry || (snapshot->per_cpu && !table_wants(table, record)))
 			continue;
-		entry->row.tasks += process_is_standin(record->process) ? 0 : record->threads;
+		entry->row.tasks +=
+			process_is_standin(record->process) || record->former ? 0 : record->threads;
 		if (snapshot->per_cpu)
 			tally_add(entry->row.tally, record->counts, snapshot->schema);
 	}

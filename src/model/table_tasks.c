@@ -24,6 +24,18 @@ static bool folds(const struct table *table, const struct process *process)
 	       !ranges_contain(&state->selection.pids, process->pid);
 }
 
+// Groups have what a process did under each name, owner and cgroup. Its own row has all of it.
+static const struct record *as_grouped(const struct table *table, const struct record *record,
+				       struct record *room)
+{
+	if (!record->former || table->by <= BY_THREAD || table->by == BY_SYSTEM)
+		return record;
+	*room = *record;
+	room->process = record->former;
+	room->id ^= record->former->id;
+	return room;
+}
+
 static uint64_t row_id(const struct table *table, const struct record *record)
 {
 	const struct process *process = record->process;
@@ -60,7 +72,8 @@ bool table_wants(const struct table *table, const struct record *record)
 	const struct table_state *state = table->state;
 
 	return (!state->only_process || state->only_process == record->process->id) &&
-	       selection_has_process(&state->selection, record->process) &&
+	       selection_has_process(&state->selection,
+				     record->former ? record->former : record->process) &&
 	       (!table->snapshot->per_cpu || selection_has_cpu(&state->selection, record->cpu)) &&
 	       matches_filter(table, record);
 }
@@ -103,7 +116,7 @@ static void count_process(struct table *table, struct entry *entry, const struct
 	}
 }
 
-// With a record for each CPU, a thread must still be counted once in a row.
+// With a record for each CPU or each former name, a thread must still be counted once in a row.
 static unsigned new_threads(struct table *table, struct map *seen, const struct record *record)
 {
 	if (process_is_standin(record->process))
@@ -131,10 +144,7 @@ static void add_record(struct table *table, struct map *seen, const struct recor
 	unsigned threads = new_threads(table, seen, record);
 	row->tasks += threads;
 	row->exits += record->exited || record->process->exited ? threads : 0;
-	if (table->by == BY_THREAD && !folds(table, record->process) && record->tid)
-		tally_add_own(row->tally, record->counts, table->snapshot->schema);
-	else
-		tally_add(row->tally, record->counts, table->snapshot->schema);
+	tally_add(row->tally, record->counts, table->snapshot->schema);
 	// What could not be had of a task is in the rest of the machine's.
 	if (record->process->kind == PROCESS_UNACCOUNTED)
 		row->tally->complete |= ~record->counts->absent;
@@ -174,7 +184,12 @@ static void keep_process(struct table *table)
 
 void table_group_tasks(struct table *table)
 {
-	AUTO(map) struct map *seen = table->snapshot->per_cpu ? map_create(MAP_WORD, NULL) : NULL;
+	bool repeats = table->snapshot->per_cpu;
+
+	FOR_EACH (record, &table->snapshot->records)
+		repeats |= record->former != NULL;
+
+	AUTO(map) struct map *seen = repeats ? map_create(MAP_WORD, NULL) : NULL;
 
 	if (table->by == BY_SYSTEM) {
 		struct entry *system = table_entry_with_id(table, hash_string("system", 0));
@@ -182,14 +197,24 @@ void table_group_tasks(struct table *table)
 		system->pinned = true;
 		system->row.cpus = table->state->cpus;
 	}
-	FOR_EACH (record, &table->snapshot->records)
+	FOR_EACH (original, &table->snapshot->records) {
+		struct record room;
+		const struct record *record = as_grouped(table, original, &room);
+
 		if (table_wants(table, record))
 			add_record(table, seen, record);
+	}
 	keep_process(table);
 }
 
-const struct entry *table_entry_of_task(const struct table *table, const struct record *record)
+const struct entry *table_entry_of_task(const struct table *table, const struct record *original)
 {
+	struct record room;
+	const struct record *record = as_grouped(table, original, &room);
+
+	if (record->former && !table_wants(table, record))
+		return NULL;
+
 	// An older record may know its process by another name, or not know that it has exited.
 	const struct member *member = map_find(table->state->processes, &record->process->id);
 	if (member)

@@ -23,11 +23,9 @@ static double scale(const struct reading *reading)
 	return (double)reading->count * ((double)reading->enabled_ns / (double)reading->running_ns);
 }
 
-static void add(struct tally *tally, const struct counts *counts, const struct schema *schema,
-		bool skip_events)
+void tally_add(struct tally *tally, const struct counts *counts, const struct schema *schema)
 {
 	uint64_t cpu_ns = counts->builtin[BUILTIN_CPU_NS];
-	enum reason events_missing = skip_events ? REASON_NOT_COUNTED : counts->events_missing;
 
 	for (int i = 0; i < BUILTIN_COUNT; i++) {
 		if (counts->absent & 1U << i)
@@ -37,32 +35,24 @@ static void add(struct tally *tally, const struct counts *counts, const struct s
 	}
 	tally->present |= ~counts->absent;
 	tally->builtins_missing = MAX(tally->builtins_missing, counts->builtins_missing);
-	tally->events_missing = MAX(tally->events_missing, events_missing);
-	tally->uncounted_ns += events_missing ? cpu_ns : 0;
-	tally->any_counted |= !events_missing;
+	tally->events_missing = MAX(tally->events_missing, counts->events_missing);
+	tally->uncounted_ns += counts->events_missing ? cpu_ns + counts->borrowed_ns : 0;
+	tally->lent_ns += counts->lent_ns;
+	tally->borrowed_ns += counts->borrowed_ns;
+	tally->any_counted |= !counts->events_missing;
 	tally->ran |= counts_ran(counts, schema);
 
 	for (size_t i = 0; i < schema->counters.count; i++) {
-		struct reading reading = counts->readings[i];
+		const struct reading *reading = &counts->readings[i];
 
-		if (skip_events)
-			reading = (struct reading){ .enabled_ns = cpu_ns };
-		reading_add(&tally->counters[i].raw, reading);
-		if (reading.running_ns >= WELL_COVERED_NS)
-			tally->counters[i].scaled += scale(&reading);
+		reading_add(&tally->counters[i].raw, *reading);
+		if (counts->events_missing && reading->running_ns == 0)
+			tally->counters[i].closed_ns += reading->enabled_ns;
+		else if (reading->running_ns >= WELL_COVERED_NS)
+			tally->counters[i].scaled += scale(reading);
 		else
-			reading_add(&tally->counters[i].pool, reading);
+			reading_add(&tally->counters[i].pool, *reading);
 	}
-}
-
-void tally_add(struct tally *tally, const struct counts *counts, const struct schema *schema)
-{
-	add(tally, counts, schema, false);
-}
-
-void tally_add_own(struct tally *tally, const struct counts *counts, const struct schema *schema)
-{
-	add(tally, counts, schema, counts->pooled);
 }
 
 void tally_merge(struct tally *tally, const struct tally *more, const struct schema *schema)
@@ -75,6 +65,8 @@ void tally_merge(struct tally *tally, const struct tally *more, const struct sch
 	tally->builtins_missing = MAX(tally->builtins_missing, more->builtins_missing);
 	tally->events_missing = MAX(tally->events_missing, more->events_missing);
 	tally->uncounted_ns += more->uncounted_ns;
+	tally->lent_ns += more->lent_ns;
+	tally->borrowed_ns += more->borrowed_ns;
 	tally->any_counted |= more->any_counted;
 	tally->ran |= more->ran;
 
@@ -82,6 +74,7 @@ void tally_merge(struct tally *tally, const struct tally *more, const struct sch
 		reading_add(&tally->counters[i].raw, more->counters[i].raw);
 		reading_add(&tally->counters[i].pool, more->counters[i].pool);
 		tally->counters[i].scaled += more->counters[i].scaled;
+		tally->counters[i].closed_ns += more->counters[i].closed_ns;
 	}
 }
 
@@ -109,6 +102,13 @@ static struct value share_of_cpu_time(const struct tally *tally, enum builtin mo
 	return value_of(round((double)cpu_ns * ((double)tally->builtin[mode] / (double)ticked_ns)));
 }
 
+// All of it may have happened in the time for which it could not be had.
+static bool is_doubtful_zero(const struct tally *tally, enum builtin builtin, uint64_t absent_ns)
+{
+	return !builtin_is_mode(builtin) && tally->builtin[builtin] == 0 &&
+	       absent_ns > tally->builtin[BUILTIN_CPU_NS] / 100;
+}
+
 struct value tally_builtin(const struct tally *tally, enum builtin builtin)
 {
 	uint64_t absent_ns = tally->complete & 1U << builtin ? 0 : tally->absent_ns[builtin];
@@ -117,7 +117,7 @@ struct value tally_builtin(const struct tally *tally, enum builtin builtin)
 
 	if (!supplied || is_nearly_all(absent_ns, tally))
 		return value_missing(MAX(tally->builtins_missing, REASON_NOT_COUNTED));
-	if (missed_every_tick(tally, builtin))
+	if (missed_every_tick(tally, builtin) || is_doubtful_zero(tally, builtin, absent_ns))
 		return value_missing(REASON_NOT_COUNTED);
 
 	struct value value = builtin_is_mode(builtin) ? share_of_cpu_time(tally, builtin)
@@ -137,7 +137,7 @@ uint64_t tally_time_on_kind(const struct tally *tally, const struct schema *sche
 	return longest;
 }
 
-static double estimate(const struct counter_tally *counter)
+static double estimate_while_open(const struct counter_tally *counter)
 {
 	const struct reading *pool = &counter->pool;
 	bool thin = pool->running_ns < THIN_POOL_NS && pool->running_ns < pool->enabled_ns / 10;
@@ -148,6 +148,23 @@ static double estimate(const struct counter_tally *counter)
 	double row_rate = (double)counter->raw.count / (double)counter->raw.running_ns;
 	return counter->scaled + (double)pool->count +
 	       row_rate * (double)(pool->enabled_ns - pool->running_ns);
+}
+
+// Time with no event open is no sample of the brief tasks, so it goes at the whole row's rate.
+static double estimate(const struct counter_tally *counter)
+{
+	double enabled_ns = (double)counter->raw.enabled_ns;
+	double open_ns = enabled_ns - (double)counter->closed_ns;
+
+	return estimate_while_open(counter) * (open_ns > 0 ? enabled_ns / open_ns : 1);
+}
+
+double tally_time_ratio(const struct tally *tally)
+{
+	double cpu_ns = (double)tally->builtin[BUILTIN_CPU_NS];
+	double events_ns = cpu_ns + ((double)tally->borrowed_ns - (double)tally->lent_ns);
+
+	return events_ns > 0 && cpu_ns > 0 ? cpu_ns / events_ns : 1;
 }
 
 // A counter that was never enabled is a true 0 only if the row did not run where it counts.
@@ -177,6 +194,8 @@ struct value tally_counter(const struct tally *tally, const struct snapshot *sna
 		return value_of((double)raw->count);
 	if (raw->running_ns == 0)
 		return value_missing(uncounted);
+
+	double coverage = MIN(1, (double)raw->running_ns / (double)raw->enabled_ns);
 	return (struct value){ estimate(&tally->counters[counter]),
-			       (float)MIN(1, (double)raw->running_ns / (double)raw->enabled_ns) };
+			       (float)(coverage / MAX(1, tally_time_ratio(tally))) };
 }

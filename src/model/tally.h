@@ -7,6 +7,7 @@ struct counter_tally {
 	struct reading raw;
 	struct reading pool; // of the tasks that ran too briefly to be scaled singly
 	double scaled;	     // of the others
+	uint64_t closed_ns;  // the part of the enabled time in which no event was open
 };
 
 struct tally {
@@ -15,6 +16,7 @@ struct tally {
 	uint32_t present;		   // a bit for each quantity that something supplied
 	uint32_t complete;		   // and for each of which it has the whole machine's
 	uint64_t uncounted_ns;		   // CPU time of tasks that had no events
+	uint64_t lent_ns, borrowed_ns;
 	enum reason builtins_missing, events_missing;
 	bool ran, any_counted;
 	struct counter_tally counters[];
@@ -22,13 +24,14 @@ struct tally {
 
 size_t tally_size(const struct schema *schema);
 void tally_add(struct tally *tally, const struct counts *counts, const struct schema *schema);
-// For a row that is one thread, to which pooled readings are time that was not counted.
-void tally_add_own(struct tally *tally, const struct counts *counts, const struct schema *schema);
 void tally_merge(struct tally *tally, const struct tally *more, const struct schema *schema);
 
 // In the stored unit, so nanoseconds for times.
 struct value tally_builtin(const struct tally *tally, enum builtin builtin);
 struct value tally_counter(const struct tally *tally, const struct snapshot *snapshot,
 			   size_t counter);
+// The row's CPU time over that which its events are of. It differs from 1 only for some of a
+// command's threads, whose counts need it before they are set against a built-in quantity.
+double tally_time_ratio(const struct tally *tally);
 // The time that its hardware counters should have counted on one kind of core.
 uint64_t tally_time_on_kind(const struct tally *tally, const struct schema *schema, unsigned kind);

@@ -5,7 +5,8 @@
 
 #define NO_RECORD UINT32_MAX
 
-enum { MAX_NOTICES = 16 };
+// A process that keeps renaming itself must not make a total grow.
+enum { MAX_NOTICES = 16, MAX_GUISES = 16 };
 
 // The place in the sum of a record, CPU or sample with this key.
 struct place {
@@ -17,6 +18,8 @@ struct place {
 struct version {
 	uint64_t id;
 	struct process *process;
+	uint64_t guise; // of the records that are added now
+	unsigned guises;
 };
 
 static void free_version(void *item)
@@ -70,22 +73,11 @@ static void add_counts(struct counts *sum, const struct counts *more, const stru
 	}
 }
 
-// True if the process had a version already.
-static bool note_version(struct sum *sum, const struct process *process)
+// What it is grouped and selected by. A kernel thread's name tells only its present job.
+static uint64_t guise_of(const struct process *process)
 {
-	struct version *version = map_find(sum->versions, &process->id);
-	bool known = version;
-
-	if (!version) {
-		version = NEW(struct version);
-		version->id = process->id;
-		map_add(sum->versions, version);
-	}
-
-	struct process *old = version->process;
-	version->process = process_share(process);
-	process_release(old);
-	return known;
+	return hash_string(process->kind == PROCESS_KERNEL ? "" : process->command,
+			   hash_string(process->cgroup, process->uid));
 }
 
 static uint64_t folded_id(const struct process *process)
@@ -93,15 +85,33 @@ static uint64_t folded_id(const struct process *process)
 	return hash_string(process->command, hash_string(process->cgroup, process->uid));
 }
 
+static struct version *note_version(struct sum *sum, const struct process *process)
+{
+	struct version *version = map_find(sum->versions, &process->id);
+
+	if (!version) {
+		version = NEW(struct version);
+		version->id = process->id;
+		map_add(sum->versions, version);
+	}
+	if (version->process == process)
+		return version;
+	if (version->guises < MAX_GUISES && version->guise != guise_of(process)) {
+		version->guise = guise_of(process);
+		version->guises++;
+	}
+	process_release(version->process);
+	version->process = process_share(process);
+	return version;
+}
+
 // Intervals in which different things were missing stay apart, so that a gap in one lowers the
 // coverage and does not blank the total.
 static uint64_t variant_of(const struct record *record, const struct snapshot *from)
 {
-	const struct counts *counts = record->counts;
 	uint64_t cpu = from->per_cpu ? (uint32_t)record->cpu + 1 : 0;
 
-	return cpu << 32 | (counts->absent & 0xffff) << 8 | counts->pooled << 7 |
-	       counts->events_missing;
+	return cpu << 32 | (record->counts->absent & 0xffff) << 8 | record->counts->events_missing;
 }
 
 static struct record *start_record(struct sum *sum, const struct record *record, uint64_t id,
@@ -119,6 +129,7 @@ static struct record *start_record(struct sum *sum, const struct record *record,
 	struct record *kept =
 		snapshot_add_record(sum->snapshot, fold ? standin : record->process, id, 0, NULL);
 	kept->threads = 0;
+	kept->former = process_share(record->former);
 	return kept;
 }
 
@@ -131,11 +142,13 @@ static uint32_t add_record(struct sum *sum, const struct snapshot *from,
 	uint64_t id = fold     ? folded_id(record->process)
 		      : pooled ? hash_string("exited threads", record->process->id)
 			       : record->id;
+	bool known = map_find(sum->versions, &record->process->id);
+	const struct version *version = note_version(sum, record->process);
+	uint64_t guise = record->former ? guise_of(record->former) : version->guise;
 	size_t next = snapshot->records.count;
-	uint32_t index = index_of(sum, sum->records, id, variant_of(record, from), next);
-	// The thread's first record counts its threads and processes.
-	uint32_t first = index_of(sum, sum->records, id, UINT64_MAX, index);
-	bool known = note_version(sum, record->process);
+	uint32_t index = index_of(sum, sum->records, id, variant_of(record, from) ^ guise, next);
+	// The thread's first record in each guise counts its threads and processes.
+	uint32_t first = index_of(sum, sum->records, id, fold ? UINT64_MAX : ~guise, index);
 
 	if (index == next)
 		start_record(sum, record, id, fold)->tid = pooled ? 0 : record->tid;
@@ -216,16 +229,29 @@ static void add_header(struct snapshot *sum, const struct snapshot *from)
 			snapshot_add_notice(sum, notice->topic, "%s", notice->text);
 }
 
+static struct process *create_former(const struct process *process)
+{
+	struct process former = *process;
+
+	former.id = guise_of(process) ^ process->id;
+	former.exited = true;
+	return process_create(&former);
+}
+
 // Records of one process must agree on its name and on whether it has exited.
 static void update_processes(struct sum *sum)
 {
 	FOR_EACH (record, &sum->snapshot->records) {
 		const struct version *version = map_find(sum->versions, &record->process->id);
 
-		if (version && version->process != record->process) {
-			process_release(record->process);
-			record->process = process_share(version->process);
-		}
+		if (!version || version->process == record->process)
+			continue;
+		if (record->former && guise_of(record->former) == guise_of(version->process))
+			process_release(TAKE(record->former));
+		else if (!record->former && guise_of(record->process) != guise_of(version->process))
+			record->former = create_former(record->process);
+		process_release(record->process);
+		record->process = process_share(version->process);
 	}
 }
 

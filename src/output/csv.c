@@ -20,7 +20,7 @@ struct csv {
 };
 
 static const char *const first_titles[] = { "time", "seconds", "set", "simulation" };
-static const char *const last_titles[] = { "coverage", "hint", "others" };
+static const char *const last_titles[] = { "coverage", "builtin_coverage", "hint", "others" };
 
 // Spreadsheets run a cell that starts like a formula even when it is quoted.
 static void print_text(const char *text, FILE *out)
@@ -184,6 +184,19 @@ static void add_others(const struct csv *csv, const struct report *report, const
 	add_text(others ? others : "", out);
 }
 
+static struct value least_covered_fact(const struct report *report, const struct row *row)
+{
+	struct value least = row_fact(report->table, row, BUILTIN_CPU_NS);
+
+	for (size_t i = 0; i < BUILTIN_COUNT; i++) {
+		struct value fact = row_fact(report->table, row, i);
+
+		if (!fact.missing && (least.missing || fact.coverage < least.coverage))
+			least = fact;
+	}
+	return least;
+}
+
 static void print_row(const struct csv *csv, const struct report *report, const struct row *row,
 		      FILE *out)
 {
@@ -203,6 +216,7 @@ static void print_row(const struct csv *csv, const struct report *report, const 
 	}
 	add_functions(report, row, out);
 	add_coverage(row_coverage(report->table, row), out);
+	add_coverage(least_covered_fact(report, row), out);
 	add_text(hint ? hint->name : "", out);
 	add_others(csv, report, row, out);
 }

@@ -48,8 +48,11 @@ static json_t *events_json(const struct report *report, const struct row *row)
 	return events;
 }
 
-static json_t *value_json(const char *name, struct value value, bool whole, json_t *missing)
+static json_t *value_json(const char *name, struct value value, bool whole, json_t *missing,
+			  json_t *coverage)
 {
+	if (!value.missing && value.coverage < 1)
+		put(coverage, name, json_real(coverage_rounded(value)));
 	if (!value.missing)
 		return whole ? count_json(value.number) : json_real(value.number);
 	put_text(missing, name, reason_names[value.missing]);
@@ -58,21 +61,22 @@ static json_t *value_json(const char *name, struct value value, bool whole, json
 
 static void put_values(json_t *object, const struct report *report, const struct row *row)
 {
-	json_t *metrics = json_object(), *missing = json_object();
+	json_t *metrics = json_object(), *missing = json_object(), *coverage = json_object();
 
 	for (size_t i = 0; i < BUILTIN_COUNT; i++)
 		put(object, facts[i].name,
 		    value_json(facts[i].name, row_fact(report->table, row, i), facts[i].unit == 1,
-			       missing));
+			       missing, coverage));
 	for (size_t i = 0; i < report->schema->metrics.count; i++) {
 		const char *name = report->schema->metrics.items[i].name;
 
 		put(metrics, name,
-		    value_json(name, row_metric(report->table, row, i), false, missing));
+		    value_json(name, row_metric(report->table, row, i), false, missing, coverage));
 	}
 	put(object, "events", events_json(report, row));
 	put(object, "metrics", metrics);
 	put(object, "missing", missing);
+	put(object, "coverage", coverage);
 }
 
 static void put_share(json_t *object, const struct profile *profile,

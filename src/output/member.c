@@ -58,7 +58,9 @@ static json_t *encode(const struct member *member, const void *at)
 	case MEMBER_CHARS:
 		return encode_text(at);
 	case MEMBER_UNSIGNED:
-		return wide_encode(load_unsigned(at, member->size));
+		return member->sparse && !load_unsigned(at, member->size)
+			       ? NULL
+			       : wide_encode(load_unsigned(at, member->size));
 	case MEMBER_INT:
 		return json_integer(*(const int *)at);
 	case MEMBER_REAL:

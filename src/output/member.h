@@ -22,6 +22,7 @@ struct member {
 	double least, most;	  // of a number
 	const char *const *names; // of the choices
 	size_t name_count;
+	bool sparse; // a number that is left out when it is 0
 };
 
 // NULL, false and a choice with no name are left out, and whatever is left out stays as it was.

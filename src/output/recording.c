@@ -52,6 +52,7 @@ static const char *const notice_topics[NOTICE_TOPIC_COUNT] = { "counting", "samp
 #define CHARS(name) KEYED(#name, name, MEMBER_CHARS)
 #define UNSIGNED(name, most) KEYED(#name, name, MEMBER_UNSIGNED, 0, most)
 #define WIDE(name) UNSIGNED(name, 0x1p64)
+#define SPARSE(name) KEYED(#name, name, MEMBER_UNSIGNED, 0, 0x1p64, .sparse = true)
 #define INT(name, least, most) KEYED(#name, name, MEMBER_INT, least, most)
 #define REAL(name, least, most) KEYED(#name, name, MEMBER_REAL, least, most)
 #define FLAG(name) KEYED(#name, name, MEMBER_FLAG)
@@ -157,7 +158,7 @@ static const struct member task_members[] = {
 #define ITEM struct counts
 static const struct member counts_members[] = {
 	CHOICE(builtins_missing, reason_names), UNSIGNED(absent, UINT32_MAX),
-	CHOICE(events_missing, reason_names), FLAG(pooled), { 0 } };
+	CHOICE(events_missing, reason_names), SPARSE(lent_ns), SPARSE(borrowed_ns), { 0 } };
 #undef ITEM
 
 #define ITEM struct sample

@@ -96,7 +96,7 @@ void notices_add_last(const struct circumstances *run, const struct plan *plan,
 	describe_scope(setup, hidden, snapshot);
 	if (hidden)
 		add_notice(snapshot, "own tasks only", diagnose_hidepid());
-	if (!plan->software_errno && has_denied_task(snapshot))
+	if (!plan->software_errno && !setup->command_pid && has_denied_task(snapshot))
 		add_notice(snapshot, "others' tasks denied", diagnose_other_users(&run->host));
 	// Without the privilege, the task engine is only what was to be expected.
 	if (*run->bpf_failure.cause && run->host.perfmon && run->host.bpf && !setup->command_pid)

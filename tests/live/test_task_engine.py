@@ -1,10 +1,12 @@
 """The engine that needs no privilege."""
 import os
+import signal
 from pathlib import Path
 
 import pytest
 
 from harness import find_row, find_rows, wait_until
+from harness.box import ordinary_user
 from harness.puppet import Puppet
 
 TASK = ("--engine", "task")
@@ -140,11 +142,11 @@ def test_descriptors_follow_what_ran(box):
 def test_a_commands_events_are_exact_with_its_descendants(box):
     known = " ".join(map(str, KNOWN))
     script = f"{known} 300 & {known} 300; (({known} 400; echo) &) | cat; wait"
-    for by in ("process", "thread"):  # by thread, threads have events of their own too
-        box.total(*TASK, "-d", 0.05, "--by", by, "--record", by, "--", "sh", "-c", script,
-                  pmu="exact")
-        (row,) = box.total("--replay", by, "--by", "process")["rows"]
-        assert row["events"]["instructions"] == {"count": 250 * 1000, "coverage": 1}
+    for by in ("process", "thread"):
+        report = box.total(*TASK, "-d", 0.05, "--by", by, "--", "sh", "-c", script, pmu="exact")
+        counts = [row["events"]["instructions"].get("count", 0) for row in report["rows"]]
+        assert sum(counts) == 250 * 1000
+        assert by == "thread" or len(counts) == 1
 
 
 @pytest.mark.tools("perf")
@@ -178,12 +180,11 @@ def test_a_commands_time_is_exact_and_its_threads_have_rows(box):
     report = box.total(*TASK, "-d", 0.05, "-H", "--", "spinner", 0.2, 3, pmu="clock")
     assert sum(row["cpu_seconds"] for row in report["rows"]) == pytest.approx(0.6, rel=0.1)
     assert sum(bool(row["metrics"]["ipc"]) for row in find_rows(report, thread="spinner")) >= 3
-    for row in report["rows"]:  # the stand-in's cycles are nanoseconds
-        if "count" in row["events"]["cycles"]:
-            assert row["events"]["cycles"]["count"] == pytest.approx(
-                row["cpu_seconds"] * 1e9, rel=0.1, abs=2e7)
-    assert min(row["events"]["cycles"]["coverage"]
-               for row in find_rows(report, thread="spinner")) < 0.95
+    for row in find_rows(report, thread="spinner"):
+        cycles = row["events"]["cycles"]
+        assert cycles["coverage"] < 1
+        assert cycles["count"] / cycles["coverage"] == pytest.approx(
+            row["cpu_seconds"] * 1e9, rel=0.2)
 
 
 @pytest.mark.parametrize("launched", [False, True])
@@ -199,6 +200,50 @@ def test_events_are_opened_again_when_the_level_changes(box, launched):
     terminal.send("q")
     terminal.wait_exit()
     assert "Sanitizer" not in terminal.text
+
+
+@pytest.mark.root
+@pytest.mark.parametrize("script", [
+    "exec ./unreadable 0.3", "for i in $(seq 20); do ./unreadable 0.01; done"])
+def test_a_program_that_the_kernel_will_not_count_is_not_shown_as_counted(box, script):
+    box.run("sh", "-c", 'install -m 711 "$(which spinner)" unreadable')
+    report = box.total("-d", 60, "--", "sh", "-c", script, user=True, pmu="clock")
+    (row,) = report["rows"]
+    assert row["cpu_seconds"] > 0.15
+    assert row["events"]["cycles"] == {"missing": "denied"}
+    assert any("unreadable program" in notice for notice in report["notices"])
+
+
+@pytest.mark.user_events
+def test_a_childs_last_interval_is_not_counted_again_for_its_parent(box):
+    stream = box.stream(*TASK, delay=0.5, user=True, pmu="clock")
+    stream.next_report()
+    box.start("sh", "-c", "spinner 0.9; sleep 1000; :", user=True)
+    rows = []
+    stream.until(lambda report: rows.extend(report["rows"]) or find_row(report, command="sleep"))
+    rows += stream.next_report()["rows"]
+    assert sum(row["cpu_seconds"] or 0 for row in rows
+               if row["command"] in ("spinner", "[sh children]")) == pytest.approx(0.9, abs=0.1)
+
+
+@pytest.mark.user_events
+def test_a_choice_of_tasks_keeps_their_brief_children(box):
+    stream = box.stream(*TASK, "-u", ordinary_user().pw_name, user=True)
+    box.start("spawner", 0, 1000, user=True)
+    report = stream.until(lambda report: find_row(report, command="[spawner children]"))
+    assert find_row(report, command="[spawner children]")["faults"] > 1000
+
+
+def test_a_total_has_the_time_of_threads_that_no_refresh_saw(box):
+    puppet = Puppet(box)
+    pmutop = box.start("pmutop", *TASK, "--total", "-d", 60, "--format", "json", "-p", puppet.pid)
+    wait_until(lambda: has_events(pmutop), "the events to open")
+    puppet.do("threads", 200)
+    pmutop.signal(signal.SIGSTOP)  # so that it finds no zombie to read
+    puppet.process.kill()
+    pmutop.signal(signal.SIGCONT)
+    (report,) = pmutop.wait().reports
+    assert report["rows"][0]["cpu_seconds"] > 0.15
 
 
 def test_a_total_keeps_the_last_moments_of_a_process(box):

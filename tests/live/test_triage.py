@@ -33,7 +33,7 @@ def test_brief_children_have_their_faults(box):
     stream.next_report()
     # Less than two ticks in an interval gets no row, and a loaded machine might leave no more.
     box.start("nice", "-n", -10, "sh", "-c",
-              "sleep 1; for i in $(seq 200); do shortlived; done; exec sleep 1000")
+              "sleep 1; for i in $(seq 200); do shortlived; done; sleep 1000; :")
     faults = 0
 
     def all_are_counted(report):

@@ -18,14 +18,9 @@ static struct snapshot *profiled(uint64_t parse_samples, bool stacks)
 	return snapshot;
 }
 
-static struct screen *show(struct snapshot *given, const char *keys)
+static struct screen *show(struct snapshot *snapshot, const char *keys)
 {
-	AUTO(snapshot) struct snapshot *snapshot = given;
-	struct screen *screen = screen_create(72, 20, NULL);
-
-	screen_show(screen, snapshot);
-	screen_type(screen, keys);
-	return screen;
+	return screen_open(72, 20, snapshot, keys);
 }
 
 static const char *from(struct screen *screen, const char *part, int lines)

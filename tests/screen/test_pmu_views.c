@@ -12,14 +12,9 @@ static struct snapshot *counted(const struct schema *schema, double coverage)
 	return snapshot;
 }
 
-static struct screen *show(struct snapshot *given, const char *keys)
+static struct screen *show(struct snapshot *snapshot, const char *keys)
 {
-	AUTO(snapshot) struct snapshot *snapshot = given;
-	struct screen *screen = screen_create(80, 24, NULL);
-
-	screen_show(screen, snapshot);
-	screen_type(screen, keys);
-	return screen;
+	return screen_open(80, 24, snapshot, keys);
 }
 
 static struct schema *linked(struct schema *schema)
@@ -28,6 +23,13 @@ static struct schema *linked(struct schema *schema)
 
 	assert_ok(schema_link(schema, &err), &err);
 	return schema;
+}
+
+TEST(the_header_shows_how_much_was_counted)
+{
+	AUTO(screen) struct screen *screen = show(counted(NULL, 0.5), "");
+
+	assert_contains(screen_lines(screen, 1, 1), "counted  50%");
 }
 
 TEST(an_explanation_has_the_numbers_of_the_row_and_its_hint)

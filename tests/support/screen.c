@@ -136,3 +136,13 @@ enum style screen_style_of(struct screen *screen, const char *text)
 
 	return canvas_cell(screen->canvas, place.x, place.y)->style;
 }
+
+struct screen *screen_open(int width, int height, struct snapshot *snapshot, const char *keys)
+{
+	struct screen *screen = screen_create(width, height, NULL);
+
+	screen_show(screen, snapshot);
+	snapshot_release(snapshot);
+	screen_type(screen, keys);
+	return screen;
+}

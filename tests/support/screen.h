@@ -13,6 +13,8 @@ struct screen {
 
 // A NULL `setup` is that of a plain `pmutop`.
 struct screen *screen_create(int width, int height, const struct dashboard_setup *setup);
+// A plain one that has been shown a snapshot, which it releases, and given keys.
+struct screen *screen_open(int width, int height, struct snapshot *snapshot, const char *keys);
 struct dashboard_setup screen_default_setup(void);
 void screen_destroy(struct screen *screen); // accepts NULL
 DEFINE_CLEANUP(screen, screen_destroy)

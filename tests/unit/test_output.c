@@ -134,6 +134,24 @@ TEST(a_total_of_one_row_is_not_summed)
 	assert_null(strstr(text, "sum of"));
 }
 
+TEST(csv_and_json_give_the_coverage_of_events_and_of_built_in_quantities)
+{
+	AUTO(snapshot) struct snapshot *snapshot = scene_snapshot(NULL);
+
+	SCENE_TASK(snapshot, .pid = 2, .command = "a", .cpu_seconds = 0.75, .coverage = 0.5,
+		   .faults = 9);
+	SCENE_TASK(snapshot, .pid = 2, .tid = 3, .command = "a", .cpu_seconds = 0.25,
+		   .coverage = 0.5)
+		->counts->absent = 1 << BUILTIN_FAULTS;
+
+	AUTO_FREE char *csv = PRINTED(snapshot, FORMAT_CSV);
+	assert_contains(csv, ",coverage,builtin_coverage,hint,others\r\n");
+	assert_contains(csv, ",0.5,0.75,,\r\n");
+
+	AUTO_FREE char *json = PRINTED(snapshot, FORMAT_JSON);
+	assert_contains(json, "\"coverage\":{\"faults\":0.75,");
+}
+
 TEST(csv_names_that_look_like_formulas_stay_text)
 {
 	static const char *const cases[][2] = {

@@ -55,6 +55,28 @@ TEST(a_sliver_of_own_tasks_does_not_speak_for_denied_ones)
 	assert_int_equal(system_cycles(s).missing, REASON_DENIED);
 }
 
+TEST(time_with_no_event_open_goes_at_the_rows_rate_and_not_at_a_brief_tasks)
+{
+	AUTO(snapshot) struct snapshot *s = scene_snapshot(NULL);
+
+	add(s, (struct reading){ 3000, 5000000, 5000000 });
+	add(s, (struct reading){ 0, 795000000, 795000000 });
+	add(s, (struct reading){ 0, 200000000, 0 })->events_missing = REASON_NOT_COUNTED;
+	assert_near(system_cycles(s).number, 3750, 1e-6);
+	assert_near(system_cycles(s).coverage, 0.8, 1e-6);
+}
+
+TEST(a_partly_counted_quantity_is_never_0)
+{
+	AUTO(snapshot) struct snapshot *s = scene_snapshot(NULL);
+
+	add(s, (struct reading){ 1, 940000000, 940000000 });
+	add(s, (struct reading){ 1, 60000000, 60000000 })->absent = 1 << BUILTIN_FAULTS;
+
+	AUTO(table) struct table *all = SCENE_TABLE(s, .by = BY_SYSTEM);
+	assert_int_equal(scene_value(all, 0, "faults_per_second").missing, REASON_NOT_COUNTED);
+}
+
 TEST(a_quantity_that_some_tasks_lack_has_lower_coverage)
 {
 	AUTO(snapshot) struct snapshot *s = scene_snapshot(NULL);

@@ -64,32 +64,82 @@ TEST(older_samples_decay_and_follow_a_process_into_its_folded_row)
 				     "after 80/80 before 20/20 "));
 }
 
-TEST(pooled_events_add_up_for_a_process_but_are_not_a_threads_own)
+TEST(a_thread_whose_first_events_are_in_another_row_has_true_rates_and_coverage)
 {
-	AUTO(schema) struct schema *schema = scene_schema();
+	AUTO(schema) struct schema *schema = scene_schema_unlinked();
+	struct error err;
+
+	scene_metric(schema, "hz", "HZ", "cycles / cpu_seconds", 0);
+	assert_ok(schema_link(schema, &err), &err);
+
 	AUTO(total) struct total *total = total_create(100, 100, 0);
 	AUTO(snapshot) struct snapshot *first = scene_snapshot(schema);
 	AUTO(snapshot) struct snapshot *second = scene_snapshot(schema);
+	struct counts *unseen =
+		SCENE_TASK(first, .pid = 5, .command = "a", .cpu_seconds = 0.25)->counts;
 
-	SCENE_TASK(first, .pid = 5, .command = "app", .cpu_seconds = 0.25, .counts = { 900, 900 })
-		->counts->pooled = true;
-	SCENE_TASK(second, .pid = 5, .command = "app", .cpu_seconds = 0.75, .counts = { 300, 600 });
+	unseen->lent_ns = 250000000;
+	unseen->readings[SCENE_CYCLES] = (struct reading){ 0 };
+	SCENE_TASK(first, .pid = 5, .tid = 6, .command = "a", .cpu_seconds = 0.25,
+		   .counts = { 900 })
+		->counts->borrowed_ns = 250000000;
+	SCENE_TASK(second, .pid = 5, .command = "a", .cpu_seconds = 0.75, .counts = { 300 });
 	total_add(total, first);
 	total_add(total, second);
-
-	AUTO(table) struct table *unknown = SCENE_TABLE(first, .by = BY_THREAD);
-	assert_int_equal(scene_value(unknown, 0, "ipc").missing, REASON_NOT_COUNTED);
 
 	AUTO(table) struct table *whole = SCENE_TABLE(total_snapshot(total), 0);
 	struct value cycles = row_term(whole, whole->rows.items[0], SCENE_CYCLES);
 	assert_near(cycles.number, 1200, 1e-9);
 	assert_near(cycles.coverage, 1, 1e-6);
 
-	AUTO(table) struct table *own = SCENE_TABLE(total_snapshot(total), .by = BY_THREAD);
-	cycles = row_term(own, own->rows.items[0], SCENE_CYCLES);
-	assert_near(cycles.number, 400, 1e-9);
+	AUTO(table) struct table *each = SCENE_TABLE(total_snapshot(total), .by = BY_THREAD);
+	cycles = row_term(each, each->rows.items[0], SCENE_CYCLES);
+	assert_near(cycles.number, 300, 1e-9);
 	assert_near(cycles.coverage, 0.75, 1e-6);
-	assert_near(scene_value(own, 0, "ipc").number, 2, 1e-9);
+	assert_near(scene_value(each, 0, "hz").number, 400, 1e-6);
+	assert_near(row_term(each, each->rows.items[1], SCENE_CYCLES).number, 900, 1e-9);
+	assert_near(scene_value(each, 1, "hz").number, 1800, 1e-6);
+}
+
+static void assert_row(const struct table *table, size_t index, const char *name, double seconds)
+{
+	assert_string_equal(table->rows.items[index]->name, name);
+	assert_int_equal(table->rows.items[index]->tasks, 1);
+	assert_near(row_fact(table, table->rows.items[index], BUILTIN_CPU_NS).number, seconds,
+		    1e-9);
+}
+
+TEST(a_total_keeps_what_a_process_did_under_each_owner_and_name)
+{
+	AUTO(schema) struct schema *schema = scene_schema();
+	AUTO(total) struct total *total = total_create(100, 100, 0);
+	AUTO(snapshot) struct snapshot *first = scene_snapshot(schema);
+	AUTO(snapshot) struct snapshot *second = scene_snapshot(schema);
+
+	SCENE_TASK(first, .pid = 5, .command = "su", .user = "root", .cpu_seconds = 0.75);
+	SCENE_TASK(second, .pid = 5, .command = "app", .user = "www", .cpu_seconds = 0.25);
+	total_add(total, first);
+	total_add(total, second);
+	// One that is held is copied before it is added to.
+	AUTO(snapshot) struct snapshot *held = snapshot_share(total_snapshot(total));
+	total_add(total, second);
+
+	const struct snapshot *sum = total_snapshot(total);
+	AUTO(table) struct table *processes = SCENE_TABLE(sum, .by = BY_PROCESS);
+	assert_int_equal(processes->rows.count, 1);
+	assert_row(processes, 0, "app", 1.25);
+
+	AUTO(table) struct table *users = SCENE_TABLE(sum, .by = BY_USER);
+	assert_row(users, 0, "root", 0.75);
+	assert_row(users, 1, "www", 0.5);
+
+	AUTO(table) struct table *commands = SCENE_TABLE(sum, .by = BY_COMMAND);
+	assert_row(commands, 0, "su", 0.75);
+	assert_row(commands, 1, "app", 0.5);
+
+	AUTO(table)
+	struct table *roots = SCENE_TABLE(sum, .selection = &(struct selection){ .user = "root" });
+	assert_row(roots, 0, "app", 0.75);
 }
 
 TEST(a_total_sums_raw_counts_and_leaves_a_shared_copy_alone)

@@ -71,7 +71,7 @@ static void add_missing_term(struct counters *counters, const struct term *term)
 static void refresh(struct counters *counters)
 {
 	struct focus focus = view_focus(counters->view.dashboard);
-	const struct snapshot *snapshot = view_snapshot(counters->view.dashboard, 0);
+	const struct snapshot *snapshot = view_figures(counters->view.dashboard);
 	struct error err;
 
 	if (counters->version == focus.version)

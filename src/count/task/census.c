@@ -1,9 +1,12 @@
 #include "census.h"
 
+#include "ration.h"
+
 // A listing also finds what took its pid out of turn, as a restored checkpoint does.
 enum { UPDATES_PER_LISTING = 16, LEAST_PROBES = 256 };
 // The most that is spent at the start on processes that may well be idle.
 enum { THREADS_AT_START = 512, READING_AT_START_NS = 10000000 };
+enum { LIFELINE_PARTS = 16, MOST_LIFELINE_CLOCKS = 256 };
 
 struct watched_process *census_find(const struct census *census, int pid)
 {
@@ -112,6 +115,25 @@ static void follow_likely(struct census *census, const struct round *round)
 	free(lineup.items);
 }
 
+// Their events matter more, so lifelines get only a small part of the descriptors.
+static void follow_named(struct census *census, const struct round *round)
+{
+	const struct engine_setup *setup = round->setup;
+	bool wanted = setup->named.count && !round->metering->cpus.count;
+	size_t room = wanted ? MIN(ration_descriptors() / LIFELINE_PARTS, MOST_LIFELINE_CLOCKS) : 0;
+
+	FOR_EACH (pid, &setup->named) {
+		struct watched_process *process = admit(census, *pid);
+
+		watched_follow(process, round, SIZE_MAX, false);
+		if (process->threads.count > room)
+			continue;
+		room -= process->threads.count;
+		FOR_EACH (thread, &process->threads)
+			lifeline_add(&process->lifeline, thread->tid);
+	}
+}
+
 void census_start(struct census *census, const struct round *round)
 {
 	const struct engine_setup *setup = round->setup;
@@ -123,8 +145,7 @@ void census_start(struct census *census, const struct round *round)
 		watched_follow(admit(census, setup->command_pid), round, SIZE_MAX, false);
 		return;
 	}
-	FOR_EACH (pid, &setup->named)
-		watched_follow(admit(census, *pid), round, SIZE_MAX, false);
+	follow_named(census, round);
 	if (setup->selection->pids.count)
 		return;
 	admit_listed(census);

@@ -66,7 +66,8 @@ void counts_mark_uncounted(struct counts *counts, const struct schema *schema, e
 		counts->events_missing = reason;
 	for (size_t i = 0; i < schema->counters.count; i++)
 		counts->readings[i] =
-			(struct reading){ .enabled_ns = counts->builtin[BUILTIN_CPU_NS] };
+			(struct reading){ .enabled_ns = counts->builtin[BUILTIN_CPU_NS] +
+							counts->borrowed_ns };
 }
 
 struct record *snapshot_add_rest(struct snapshot *snapshot, const struct process *process,
@@ -116,7 +117,7 @@ static void store_events(struct counts *counts, const struct reading *readings,
 		memcpy(counts->readings, readings, schema->counters.count * sizeof *readings);
 		watchdog_observe(round->watchdog, readings);
 	} else if (round->inherited) {
-		counts->pooled = schema->counters.count > 0;
+		counts->lent_ns = counts->builtin[BUILTIN_CPU_NS];
 	} else {
 		counts_mark_uncounted(counts, schema, REASON_NOT_COUNTED);
 	}

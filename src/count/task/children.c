@@ -80,13 +80,24 @@ static bool had_no_past(const struct children *children, const struct watched_pr
 	return children->rounds <= ROUNDS_TO_SETTLE && last->clock_ns <= proc_tick_ns();
 }
 
+// `first` is the first of the records that have told of its end.
 static void note_gone(struct children *children, const struct watched_process *last,
-		      const struct process *identity)
+		      const struct process *identity, const struct round *round, size_t first)
 {
-	if (last->followed && identity && identity->parent) {
-		struct parent *parent = parent_of(children, identity->parent);
+	const struct process *elder = identity ? identity->parent : NULL;
+
+	if (elder && !selection_has_process(round->setup->selection, elder))
+		return;
+	if (last->followed && elder) {
+		struct parent *parent = parent_of(children, elder);
 
 		usage_add(&parent->known, last->family.builtin);
+		for (size_t i = first; i < round->snapshot->records.count; i++) {
+			const struct record *record = &round->snapshot->records.items[i];
+
+			if (record->process->id == identity->id)
+				usage_add(&parent->known, record->counts->builtin);
+		}
 		parent->rounds_left = ROUNDS_TO_SETTLE;
 	} else if (last->timed && !had_no_past(children, last)) {
 		children->blind_rounds = ROUNDS_TO_SETTLE;
@@ -98,11 +109,12 @@ bool children_watch(struct children *children, struct watched_process *process,
 {
 	struct watched_process last = *process;
 	AUTO(process) struct process *identity = process_share(process->identity);
+	size_t first = round->snapshot->records.count;
 	bool there = watched_refresh(process, round);
 
 	if (!there || (last.id && last.id != process->id)) {
-		note_gone(children, &last, identity);
-	} else if (last.followed && process->followed &&
+		note_gone(children, &last, identity, round, first);
+	} else if ((last.followed || process->newborn) && process->followed &&
 		   process->reaped.builtin[BUILTIN_CPU_NS] > last.reaped.builtin[BUILTIN_CPU_NS]) {
 		parent_of(children, process->identity)->reaped =
 			usage_since(&process->reaped, &last.reaped);
@@ -113,7 +125,8 @@ bool children_watch(struct children *children, struct watched_process *process,
 struct filing {
 	struct snapshot *snapshot;
 	uint64_t room_ns;
-	enum reason uncounted;
+	const struct selection *selection;
+	bool denied;
 };
 
 static struct process *create_standin(const struct process *parent)
@@ -144,6 +157,10 @@ static bool add_record(void *item, void *context)
 	filing->room_ns -= MIN(cpu_ns, filing->room_ns);
 
 	AUTO(process) struct process *standin = create_standin(parent->process);
+	if (!selection_has_process(filing->selection, standin))
+		return true;
+
+	bool denied = filing->denied && standin->uid != geteuid();
 	struct counts *counts =
 		snapshot_add_record(filing->snapshot, standin, standin->id, 0, standin->command)
 			->counts;
@@ -152,14 +169,15 @@ static bool add_record(void *item, void *context)
 	used.absent |= BUILTIN_BIT(BUILTIN_USER_NS) | BUILTIN_BIT(BUILTIN_KERNEL_NS);
 	used.builtin[BUILTIN_USER_NS] = used.builtin[BUILTIN_KERNEL_NS] = 0;
 	usage_store(&used, counts);
-	counts_mark_uncounted(counts, filing->snapshot->schema, filing->uncounted);
+	counts_mark_uncounted(counts, filing->snapshot->schema,
+			      denied ? REASON_DENIED : REASON_NOT_COUNTED);
 	return true;
 }
 
-void children_add_records(const struct children *children, uint64_t room_ns, enum reason uncounted,
-			  struct snapshot *snapshot)
+void children_add_records(const struct children *children, const struct selection *selection,
+			  uint64_t room_ns, bool denied, struct snapshot *snapshot)
 {
 	if (!children->blind_rounds)
 		map_retain(children->parents, add_record,
-			   &(struct filing){ snapshot, room_ns, uncounted });
+			   &(struct filing){ snapshot, room_ns, selection, denied });
 }

@@ -15,5 +15,6 @@ bool children_watch(struct children *children, struct watched_process *process,
 		    const struct round *round);
 // Adds a record, with no events, for the children of each parent. `room_ns` is the CPU time that
 // the snapshot's records leave unexplained; what does not fit in it was not used in this interval.
-void children_add_records(const struct children *children, uint64_t room_ns, enum reason uncounted,
-			  struct snapshot *snapshot);
+// `denied` says that other users' tasks may not be counted.
+void children_add_records(const struct children *children, const struct selection *selection,
+			  uint64_t room_ns, bool denied, struct snapshot *snapshot);

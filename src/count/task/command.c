@@ -140,15 +140,18 @@ void command_begin_round(struct command *command, struct round *round)
 	round->inherited = command->meters.count > 0;
 }
 
-static void read_events(struct command *command, const struct round *round)
+// Returns the time that they have seen since the last call.
+static uint64_t read_events(struct command *command, const struct round *round)
 {
 	struct reading readings[MAX_COUNTERS] = { 0 };
+	uint64_t before_ns = command->chosen_ns;
 
 	FOR_EACH (meter, &command->meters)
 		command->chosen_ns += meter_read(*meter, readings).chosen_ns;
 	watchdog_observe(round->watchdog, readings);
 	for (size_t i = 0; i < round->snapshot->schema->counters.count; i++)
 		reading_add(&command->counted[i], readings[i]);
+	return command->chosen_ns - before_ns;
 }
 
 // A thread's own events are read a moment before the inherited ones, so what it counted in that
@@ -224,41 +227,53 @@ static void record_lost_time(struct command *command, const struct census *censu
 			    "not counted; the bpf engine counts them");
 }
 
-static void hand_over(struct command *command, struct counts *counts, size_t counters, double share)
+// The last record takes the events that no thread's own have counted.
+static struct counts *hand_over_events(struct command *command, struct snapshot *snapshot)
 {
-	for (size_t i = 0; i < counters; i++) {
-		struct reading part = reading_since(command->counted[i], command->recorded[i]);
+	struct counts *counts = snapshot->records.items[snapshot->records.count - 1].counts;
 
-		if (share < 1)
-			part = (struct reading){ (uint64_t)((double)part.count * share),
-						 (uint64_t)((double)part.enabled_ns * share),
-						 (uint64_t)((double)part.running_ns * share) };
-		reading_add(&counts->readings[i], part);
-		reading_add(&command->recorded[i], part);
+	counts->lent_ns = 0;
+	FOR_EACH (record, &snapshot->records)
+		counts->borrowed_ns += record->counts->lent_ns;
+	for (size_t i = 0; i < snapshot->schema->counters.count; i++) {
+		struct reading rest = reading_since(command->counted[i], command->recorded[i]);
+
+		reading_add(&counts->readings[i], rest);
+		reading_add(&command->recorded[i], rest);
 	}
+	return counts;
 }
 
-// What no thread's own events saw is divided by CPU time among the records that have none. The
-// last takes what is left, so that nothing is lost to rounding.
-static void hand_over_events(struct command *command, struct snapshot *snapshot)
+// The kernel takes a task's events away when it runs a program that changes its user or that it
+// may not read, and says nothing. They also miss exits and part of each switch, so only a wide gap
+// is believed: in the time of threads that are alive, or else in the whole run.
+static bool events_were_taken(const struct command *command, const struct round *round,
+			      uint64_t seen_ns)
 {
-	struct counts *last = snapshot->records.items[snapshot->records.count - 1].counts;
-	size_t counters = snapshot->schema->counters.count;
-	uint64_t left_ns = 0;
+	uint64_t kinds = MAX(round->snapshot->schema->kinds.count, 1), used_ns = 0, living_ns = 0;
+	uint64_t known_ns = command->accounted.builtin[BUILTIN_CPU_NS];
 
-	last->pooled = false;
-	FOR_EACH (record, &snapshot->records)
-		if (record->counts->pooled || !record->tid)
-			left_ns += record->counts->builtin[BUILTIN_CPU_NS];
-	FOR_EACH (record, &snapshot->records) {
-		uint64_t cpu_ns = record->counts->builtin[BUILTIN_CPU_NS];
-
-		if (!record->counts->pooled || !cpu_ns)
-			continue;
-		hand_over(command, record->counts, counters, (double)cpu_ns / (double)left_ns);
-		left_ns -= cpu_ns;
+	FOR_EACH (record, &round->snapshot->records) {
+		used_ns += record->counts->builtin[BUILTIN_CPU_NS];
+		living_ns += record->tid && !record->exited
+				     ? record->counts->builtin[BUILTIN_CPU_NS]
+				     : 0;
 	}
-	hand_over(command, last, counters, 1);
+	return round->metering->cpus.count == 0 && used_ns > 2 * kinds * seen_ns &&
+	       (living_ns > LEAST_LOSS_NS + 4 * kinds * seen_ns ||
+		known_ns > LEAST_LOSS_NS + 2 * kinds * command->chosen_ns);
+}
+
+static void record_events(struct command *command, const struct round *round, uint64_t seen_ns)
+{
+	struct counts *counts = hand_over_events(command, round->snapshot);
+
+	if (!events_were_taken(command, round, seen_ns))
+		return;
+	counts_mark_uncounted(counts, round->snapshot->schema, REASON_DENIED);
+	snapshot_add_notice(
+		round->snapshot, NOTICE_COUNTING,
+		"no events or functions for a set-user-ID or unreadable program; run as root");
 }
 
 void command_end_round(struct command *command, const struct census *census,
@@ -272,7 +287,8 @@ void command_end_round(struct command *command, const struct census *census,
 			charge_each_cpu(*meter, &(struct charge){ 0 }, NULL, round);
 		return;
 	}
-	read_events(command, round);
+	uint64_t seen_ns = read_events(command, round);
+
 	note_records(command, snapshot);
 
 	struct usage rest = find_rest(command, census, round);
@@ -295,5 +311,5 @@ void command_end_round(struct command *command, const struct census *census,
 	}
 	record_lost_time(command, census, round);
 	if (snapshot->records.count && round->inherited)
-		hand_over_events(command, snapshot);
+		record_events(command, round, seen_ns);
 }

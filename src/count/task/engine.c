@@ -68,7 +68,7 @@ static void discard_interval(struct task_engine *self)
 
 	discarded->partial = true;
 	refresh_tasks(self, discarded);
-	machine_collect(self->machine, NULL, self->census.children, discarded);
+	machine_collect(self->machine, NULL, NULL, discarded);
 }
 
 static void ration_now(struct task_engine *self)
@@ -256,7 +256,10 @@ static bool task_collect(struct engine *engine, const struct request *request,
 	snapshot->per_cpu = self->setup.per_cpu;
 	snprintf(snapshot->scope, sizeof snapshot->scope, "%s tasks",
 		 machine_is_denied(self->machine) ? "own" : "all");
-	machine_collect(self->machine, self->watchdog, self->census.children, snapshot);
+	// A command's children are in its own row.
+	machine_collect(self->machine, self->watchdog,
+			self->command || snapshot->per_cpu ? NULL : self->census.children,
+			snapshot);
 	if (watchdog_review(self->watchdog, snapshot))
 		reopen_events(self);
 	if (machine_fills_pmu(self->machine))

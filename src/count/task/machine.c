@@ -306,11 +306,11 @@ void machine_collect(struct machine *machine, struct watchdog *watchdog,
 		if (!machine->counters->events)
 			cpu->counts->events_missing = machine->events_missing;
 	}
-	if (!snapshot->partial && !machine->counters->events)
-		children_add_records(children,
+	if (children && !machine->counters->events)
+		children_add_records(children, machine->counters->selection,
 				     count_since(usage_of_cpus(snapshot).builtin[BUILTIN_CPU_NS],
 						 usage_of_tasks(snapshot).builtin[BUILTIN_CPU_NS]),
-				     machine->events_missing, snapshot);
+				     machine_is_denied(machine), snapshot);
 	if (!snapshot->partial)
 		add_unaccounted(machine, snapshot);
 }

@@ -22,6 +22,7 @@ bool machine_is_denied(const struct machine *machine);
 bool machine_fills_pmu(const struct machine *machine);
 
 // Adds a record for each CPU to a snapshot that has its tasks and, unless that is partial, the row.
-// Where the CPUs have no events to be shared out, brief children get rows of their own.
+// Where the CPUs have no events to be shared out, brief children get rows of their own, unless
+// `children` is NULL.
 void machine_collect(struct machine *machine, struct watchdog *watchdog,
 		     const struct children *children, struct snapshot *snapshot);

@@ -5,6 +5,8 @@
 
 // Start times are cut to whole ticks, and a process shows in /proc a little after its start.
 static const uint64_t BIRTH_SLACK_NS = 30000000;
+// Less than this is only the difference between two clocks on one thread.
+static const uint64_t LEAST_UNSEEN_NS = 1000000;
 
 static void forget(struct watched_process *process)
 {
@@ -18,6 +20,7 @@ void watched_free(void *item)
 	struct watched_process *process = item;
 
 	forget(process);
+	lifeline_clear(&process->lifeline);
 	process_release(process->identity);
 	free(process);
 }
@@ -115,11 +118,20 @@ static void finish(struct watched_process *process, const struct round *round)
 {
 	if (process->followed && process->identity && !process->identity->exited) {
 		struct charge rest = { .used = { ALL_BUILTINS }, .exited = true };
+		uint64_t *accounted_ns = &process->accounted.builtin[BUILTIN_CPU_NS];
+		uint64_t end_ns = *accounted_ns + lifeline_read(&process->lifeline);
 
 		set_identity(process, tasks_note_exit(round->setup->tasks, process->identity));
-		if (!threads_finish(process, round) && !round->command)
+
+		bool recorded = threads_finish(process, round);
+		bool unseen = end_ns > *accounted_ns + LEAST_UNSEEN_NS;
+
+		if (unseen)
+			rest.used = usage_of_time(end_ns - *accounted_ns);
+		if ((unseen || !recorded) && !round->command)
 			charge_record(&rest, process, round);
 	}
+	lifeline_clear(&process->lifeline);
 	forget(process);
 	process_release(TAKE(process->identity));
 }
@@ -161,6 +173,7 @@ static void charge_run(struct watched_process *process, const struct proc_stat *
 	bool born = id != process->id && stat->start_ns + BIRTH_SLACK_NS >= round->previous_ns;
 
 	process->id = id;
+	process->newborn = born;
 	if (!is_chosen(process, round)) {
 		forget(process);
 	} else if (process->followed || born) {
@@ -191,6 +204,7 @@ bool watched_refresh(struct watched_process *process, const struct round *round)
 		return false;
 	}
 	process->timed = true;
+	lifeline_read(&process->lifeline);
 	charge_run(process, &stat, round,
 		   timed && process->clock_ns > before_ns ? process->clock_ns - before_ns : 0);
 	return true;

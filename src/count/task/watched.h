@@ -3,6 +3,7 @@
 
 #include "count/engine.h"
 #include "count/watchdog.h"
+#include "lifeline.h"
 #include "meter.h"
 #include "usage.h"
 
@@ -24,12 +25,14 @@ struct watched_process {
 	uint64_t id;
 	struct process *identity;
 	bool followed; // its threads and `accounted` are up to date
+	bool newborn;  // it was first read in the interval in which it started
 	bool denied;   // the kernel refused events on this version of it
 	bool ignores_children;
 	struct usage accounted; // what it had used at first, and what records have said
 	struct usage reaped;	// what its reaped children have used
 	struct usage family;	// what it and its reaped children have used
 	ARRAY(struct watched_thread) threads; // in order of tid
+	struct lifeline lifeline;	      // only for a process that the user named
 };
 
 // One refresh.
