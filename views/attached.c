@@ -56,6 +56,10 @@ void attach_process(struct dashboard *dashboard, const struct process *process)
 	AUTO(process) struct process *held = process_share(process); // its view may be closed
 	struct attached *attached = open_attached(dashboard, held->pid);
 
+	// Among chosen tasks, a tree also shows ancestors that are not counted.
+	if (view_snapshot(dashboard, 0)->partial &&
+	    !find_process(view_snapshot(dashboard, 0), held->id))
+		return;
 	watch_start(&attached->watch, &dashboard->feed, held);
 	ask_for_process(attached);
 }
@@ -156,8 +160,8 @@ static void draw_totals(const struct table *total, struct area line)
 		struct value count = key ? row_term(total, row, i) : value_missing(REASON_IDLE);
 
 		if (!count.missing)
-			strip_add(&strip, 0, STYLE_TEXT, "%s %s", value_format(count, 0, 5, text),
-				  key);
+			strip_add(&strip, 0, STYLE_TEXT, "%s%s %s", rough_mark(count),
+				  value_format(count, 0, 5, text), key);
 	}
 	strip_draw(&strip, line);
 }

@@ -17,14 +17,19 @@ static const struct {
 	[GRADE_ALARM] = { STYLE_ALARM, "!" },
 };
 
+const char *rough_mark(struct value value)
+{
+	return !value.missing && value.coverage < low_coverage ? "~" : "";
+}
+
 static void number_draw(struct area cell, enum style style, const char *sign, struct value value,
 			int decimals)
 {
 	char number[VALUE_TEXT_SIZE], text[2 * VALUE_TEXT_SIZE];
-	bool rough = !value.missing && value.coverage < low_coverage;
 
-	value_format(value, decimals, cell.width - 1 - (int)strlen(sign), number);
-	snprintf(text, sizeof text, "%s%s%s", rough ? "~" : "", sign, number);
+	value_format(value, decimals,
+		     cell.width - 1 - (int)(strlen(sign) + strlen(rough_mark(value))), number);
+	snprintf(text, sizeof text, "%s%s%s", rough_mark(value), sign, number);
 	area_put_right(&cell, cell.width, style, text);
 }
 

@@ -3,6 +3,8 @@
 
 #include "sheet.h"
 
+// "~" if little of it was counted, and else "".
+const char *rough_mark(struct value value);
 // Fills `cell`: a "~" if little of it was counted, the number at the right, and its grade's mark.
 void value_draw(struct area cell, const struct metric *metric, struct value value, bool totals);
 // The same for a row's metric, or for its change if the sheet has a baseline.

@@ -27,7 +27,7 @@ static void add_machine(struct strip *strip, const struct snapshot *snapshot)
 			  *schema->cpu_model ? ", " : "", cpus, cpus == 1 ? "" : "s");
 }
 
-static void add_measurement(struct strip *strip, const struct dashboard *dashboard,
+static void add_measurement(struct strip *strip, struct dashboard *dashboard,
 			    const struct snapshot *snapshot)
 {
 	double delay = dashboard->replay ? round(snapshot->interval_ns / 1e8) / 10
@@ -38,9 +38,10 @@ static void add_measurement(struct strip *strip, const struct dashboard *dashboa
 	if (delay > 0)
 		strip_add(strip, KEEP_DELAY, STYLE_TEXT,
 			  delay == floor(delay) ? "every %.1fs" : "every %gs", delay);
-	strip_add(strip, KEEP_SCOPE, STYLE_TEXT, "%s%s%s (%s)", snapshot->scope,
-		  *snapshot->scope ? ", " : "", level_titles[snapshot->schema->level],
-		  snapshot->engine);
+
+	const char *scope = dashboard->replay ? headlines_scope(dashboard) : snapshot->scope;
+	strip_add(strip, KEEP_SCOPE, STYLE_TEXT, "%s%s%s (%s)", scope, *scope ? ", " : "",
+		  level_titles[snapshot->schema->level], snapshot->engine);
 }
 
 static void add_states(struct strip *strip, const struct dashboard *dashboard)
@@ -64,7 +65,7 @@ static void add_states(struct strip *strip, const struct dashboard *dashboard)
 	}
 }
 
-static void draw_title(const struct dashboard *dashboard, struct area line)
+static void draw_title(struct dashboard *dashboard, struct area line)
 {
 	const struct snapshot *snapshot = view_snapshot(dashboard, 0);
 	struct strip strip = { 0 };

@@ -78,6 +78,11 @@ static const struct sheet *machine_sheet(struct dashboard *dashboard)
 	return machine;
 }
 
+const char *headlines_scope(struct dashboard *dashboard)
+{
+	return table_scope(machine_sheet(dashboard)->table);
+}
+
 void headlines_forget(struct dashboard *dashboard)
 {
 	sheet_clear(&dashboard->machine);

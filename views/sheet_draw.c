@@ -57,6 +57,7 @@ static void draw_bar(struct area cell, struct sheet *sheet, const struct column 
 {
 	double shares[GRAPH_SEGMENTS], sum = 0;
 	char reason[VALUE_TEXT_SIZE];
+	const char *mark = "";
 
 	for (size_t i = 0; i < column->metric_count; i++) {
 		struct value value = row_metric(sheet->table, row, column->metrics[i]);
@@ -67,7 +68,9 @@ static void draw_bar(struct area cell, struct sheet *sheet, const struct column 
 		}
 		shares[i] = MAX(value.number, 0);
 		sum += shares[i];
+		mark = *mark ? mark : rough_mark(value);
 	}
+	area_put(&cell, STYLE_TEXT, mark);
 	// Parts are percentages, and estimates may add up to a little more than the whole.
 	for (size_t i = 0; i < column->metric_count; i++)
 		shares[i] /= MAX(sum, 100);

@@ -141,6 +141,11 @@ const struct snapshot *view_snapshot(const struct dashboard *dashboard, size_t a
 	return feed_at(&dashboard->feed, age);
 }
 
+const struct selection *view_selection(const struct dashboard *dashboard)
+{
+	return &dashboard->selection;
+}
+
 const struct snapshot *view_figures(const struct dashboard *dashboard)
 {
 	return dashboard->totals ? feed_total(&dashboard->feed, TOTAL_OF_ALL)

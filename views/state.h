@@ -96,7 +96,8 @@ void prompt_input(struct dashboard *dashboard, struct input input);
 
 // header.c, headlines.c, frame.c
 void headlines_draw(struct dashboard *dashboard, struct area line);
-void headlines_forget(struct dashboard *dashboard); // when the scope changes
+const char *headlines_scope(struct dashboard *dashboard); // what they are of
+void headlines_forget(struct dashboard *dashboard);	  // when the scope changes
 void header_draw(struct dashboard *dashboard, struct area *area);
 // True if it has dealt with the click. One on a tab or on the key bar becomes that key.
 bool frame_click(struct dashboard *dashboard, struct input *click);

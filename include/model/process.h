@@ -49,5 +49,13 @@ static inline bool process_is_standin(const struct process *process)
 	return process->kind > PROCESS_KERNEL;
 }
 
+static inline bool process_descends_from(const struct process *process, int pid)
+{
+	while ((process = process->parent))
+		if (process->pid == pid)
+			return true;
+	return false;
+}
+
 // A cgroup's path as people know it: "nginx.service", "docker 3f2a9c01b7de". Returns `out`.
 const char *cgroup_label(const char *path, char *out, size_t size);

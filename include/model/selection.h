@@ -16,3 +16,5 @@ struct selection {
 bool selection_limits_tasks(const struct selection *selection);
 bool selection_has_process(const struct selection *selection, const struct process *process);
 bool selection_has_cpu(const struct selection *selection, int cpu);
+// "pid 7 and children on CPU 0-3", to be freed. `otherwise` names the tasks if it limits none.
+char *selection_describe(const struct selection *selection, const char *otherwise);

@@ -28,8 +28,8 @@ struct counts {
 	enum reason events_missing;   // why no event was counted here; else REASON_NONE
 	uint64_t builtin[BUILTIN_COUNT];
 	// A command's inherited events cannot be divided among its threads, so one record has them:
-	// the CPU time whose events are in another record, and others' whose events are in this
-	// one.
+	// the CPU time whose events are in another record or lost, and others' whose events are in
+	// this one.
 	uint64_t lent_ns, borrowed_ns;
 	struct reading readings[]; // one for each counter of the schema
 };

@@ -107,8 +107,13 @@ struct value row_counter(const struct table *table, const struct row *row,
 			 size_t counter);			   // scaled
 struct reading row_reading(const struct row *row, size_t counter); // raw
 struct value row_operand(const struct table *table, const struct row *row, struct operand operand);
-// The least coverage among the terms that were counted, as both its number and its coverage;
-// missing if none was.
+// What its rows are of: the snapshot's scope, unless the query has chosen among all tasks, as that
+// of a replay may.
+const char *table_scope(const struct table *table);
+// The least coverage among the terms, as both its number and its coverage; missing if none was
+// counted.
 struct value row_coverage(const struct table *table, const struct row *row);
-// NULL if no rule holds.
+// Of the rate, even where the table gives totals.
+enum grade row_grade(const struct table *table, const struct row *row, size_t metric);
+// NULL if no rule holds on enough evidence.
 const struct hint *row_hint(const struct table *table, const struct row *row);

@@ -12,7 +12,7 @@ enum { PROC_NAME_SIZE = 64 };
 // A `stat` file. Times other than the start are whole clock ticks, in nanoseconds.
 struct proc_stat {
 	char name[PROC_NAME_SIZE];
-	bool runnable, zombie, kernel_thread;
+	bool runnable, exiting, zombie, kernel_thread;
 	bool ignores_children; // so what they use never gets into `reaped`
 	int parent_pid, cpu;
 	unsigned threads;

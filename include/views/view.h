@@ -69,6 +69,8 @@ const struct window *view_window(struct dashboard *dashboard, enum span span);
 // Age 0 is the interval on the screen, which is not the newest during a pause. NULL beyond the
 // oldest. Older ones may have another schema.
 const struct snapshot *view_snapshot(const struct dashboard *dashboard, size_t age);
+// The tasks and CPUs that the user has chosen.
+const struct selection *view_selection(const struct dashboard *dashboard);
 // What the figures on the screen are of: that interval, or the running total.
 const struct snapshot *view_figures(const struct dashboard *dashboard);
 

@@ -60,6 +60,14 @@ static struct value combine(enum operation operation, struct value a, struct val
 	return (struct value){ number, MIN(a.coverage, b.coverage) };
 }
 
+// A verdict is no better covered than what it rests on.
+static struct value truth(struct value value, float most_coverage)
+{
+	return value.missing
+		       ? value_of(0)
+		       : (struct value){ value.number != 0, MIN(value.coverage, most_coverage) };
+}
+
 static struct value evaluate(const struct node *nodes, int index, const struct value *operands)
 {
 	const struct node *node = &nodes[index];
@@ -77,9 +85,10 @@ static struct value evaluate(const struct node *nodes, int index, const struct v
 		return combine(node->operation, a, a);
 	case OP_AND:
 	case OP_OR:
-		if (value_is_true(a) == (node->operation == OP_AND))
-			a = evaluate(nodes, node->children[1], operands);
-		return value_of(value_is_true(a));
+		if (value_is_true(a) != (node->operation == OP_AND))
+			return truth(a, 1);
+		return truth(evaluate(nodes, node->children[1], operands),
+			     node->operation == OP_AND ? a.coverage : 1);
 	case OP_IF:
 		return a.missing ? a
 				 : evaluate(nodes, node->children[a.number != 0 ? 1 : 2], operands);

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { LEAST_EVIDENCE_NS = 20000000 };
+
 static double seconds_ns(const struct table *table, const struct row *row)
 {
 	const struct entry *entry = entry_of(row);
@@ -157,16 +159,32 @@ struct value row_coverage(const struct table *table, const struct row *row)
 {
 	const struct schema *schema = table->snapshot->schema;
 	struct value least = value_missing(REASON_UNSUPPORTED);
+	bool one_missed = false;
 
 	for (size_t i = 0; i < schema->terms.count; i++) {
 		struct value term = row_term(table, row, i);
 
+		one_missed |= term.missing == REASON_NOT_COUNTED && !schema->terms.items[i].missing;
 		if (!term.missing && (least.missing || term.coverage < least.number))
 			least = (struct value){ term.coverage, term.coverage };
 		else if (term.missing && least.missing)
 			least.missing = MIN(least.missing, term.missing);
 	}
-	return least;
+	return one_missed && !least.missing ? (struct value){ 0 } : least;
+}
+
+enum grade row_grade(const struct table *table, const struct row *row, size_t metric)
+{
+	const struct metric *about = &table->snapshot->schema->metrics.items[metric];
+
+	return metric_grade(about, row_evaluate(table, row, &about->expression));
+}
+
+// A rule's own floor is on CPU time, of which little may have been counted.
+static bool has_evidence(const struct row *row, struct value verdict)
+{
+	return verdict.coverage >= 1 ||
+	       (double)row->tally->builtin[BUILTIN_CPU_NS] * verdict.coverage >= LEAST_EVIDENCE_NS;
 }
 
 const struct hint *row_hint(const struct table *table, const struct row *row)
@@ -174,8 +192,11 @@ const struct hint *row_hint(const struct table *table, const struct row *row)
 	if (table->by <= BY_CGROUP && row->process && process_is_standin(row->process) &&
 	    row->process->kind != PROCESS_CHILDREN)
 		return NULL;
-	FOR_EACH (hint, &table->snapshot->schema->hints)
-		if (value_is_true(row_evaluate(table, row, &hint->condition)))
+	FOR_EACH (hint, &table->snapshot->schema->hints) {
+		struct value verdict = row_evaluate(table, row, &hint->condition);
+
+		if (value_is_true(verdict) && has_evidence(row, verdict))
 			return hint;
+	}
 	return NULL;
 }

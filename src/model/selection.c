@@ -53,3 +53,28 @@ bool selection_has_cpu(const struct selection *selection, int cpu)
 {
 	return selection->cpus.count == 0 || ranges_contain(&selection->cpus, cpu);
 }
+
+static void add_ranges(char **text, const char *noun, const struct ranges *ranges)
+{
+	FOR_EACH (range, ranges) {
+		AUTO_FREE char *span = xasprintf(range->last > range->first ? "%d-%d" : "%d",
+						 range->first, range->last);
+
+		*text = reconcat(*text, *text, range == ranges->items ? noun : ",", span, NULL);
+	}
+}
+
+char *selection_describe(const struct selection *selection, const char *otherwise)
+{
+	char *text = xstrdup(selection_limits_tasks(selection) ? "" : otherwise);
+
+	add_ranges(&text, "pid ", &selection->pids);
+	if (selection->pids.count && selection->children)
+		text = reconcat(text, text, " and children", NULL);
+	if (selection->user)
+		text = reconcat(text, text, *text ? ", " : "", "user ", selection->user, NULL);
+	if (selection->cgroup)
+		text = reconcat(text, text, *text ? ", " : "", "cgroup ", selection->cgroup, NULL);
+	add_ranges(&text, " on CPU ", &selection->cpus);
+	return text;
+}

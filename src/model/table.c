@@ -1,6 +1,7 @@
 #include "table_state.h"
 
 #include "base/arena.h"
+#include "base/text.h"
 
 const char *const grouping_names[GROUPING_COUNT] = {
 	"process", "thread", "command", "user", "cgroup", "cpu", "core", "socket", "node", "system",
@@ -91,6 +92,18 @@ static bool choose_rows(struct table *table, const struct query *query, struct e
 	}
 	keep_listed(table, where.text ? &where : NULL, query->idle);
 	return true;
+}
+
+const char *table_scope(const struct table *table)
+{
+	const struct table_state *state = table->state;
+
+	if (strcmp(table->snapshot->scope, "all tasks") != 0)
+		return table->snapshot->scope;
+
+	AUTO_FREE char *scope = selection_describe(&state->selection, table->snapshot->scope);
+	AUTO_FREE char *clean = text_clean(scope);
+	return copy_text(state->arena, clean);
 }
 
 void table_number_rows(struct table *table)

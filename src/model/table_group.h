@@ -19,6 +19,6 @@ bool table_wants(const struct table *table, const struct record *record);
 void table_group_tasks(struct table *table);
 void table_group_places(struct table *table);
 // The row, listed or not, that a record of any snapshot belongs to; or NULL.
-const struct entry *table_entry_of_task(const struct table *table, const struct record *record);
+const struct entry *table_entry_of_task(const struct table *table, const struct record *original);
 const struct entry *table_entry_of_place(const struct table *table, const struct record *record,
 					 int cpu);

@@ -28,12 +28,18 @@ static bool folds(const struct table *table, const struct process *process)
 static const struct record *as_grouped(const struct table *table, const struct record *record,
 				       struct record *room)
 {
-	if (!record->former || table->by <= BY_THREAD || table->by == BY_SYSTEM)
+	if (!record->former || table->by <= BY_THREAD ||
+	    strcmp(name_in(table->by, record->former), name_in(table->by, record->process)) == 0)
 		return record;
 	*room = *record;
 	room->process = record->former;
-	room->id ^= record->former->id;
 	return room;
+}
+
+// Merged tasks that are in one row under several guises are counted by their latest record.
+static bool is_counted_later(const struct record *record)
+{
+	return record->former && record->former != record->process && !record->tid;
 }
 
 static uint64_t row_id(const struct table *table, const struct record *record)
@@ -87,7 +93,7 @@ static void describe(const struct table *table, struct entry *entry, const struc
 
 	row->process = process;
 	row->name = thread && record->counts ? record->name : name_in(table->by, process);
-	row->exited = table->by != BY_SYSTEM;
+	row->exited = table->by != BY_SYSTEM && table->by != BY_THREAD;
 	if (table->by <= BY_THREAD)
 		row->number = thread && record->tid ? record->tid : process->pid;
 	entry->pinned |= state->only_process || state->keep_row == row->id ||
@@ -109,7 +115,7 @@ static void count_process(struct table *table, struct entry *entry, const struct
 		table_add_member(table, table->state->processes, process->id)->entry = entry;
 		row->processes += !process_is_standin(process);
 	}
-	row->processes += record->folded;
+	row->processes += is_counted_later(record) ? 0 : record->folded;
 	if (table->by <= BY_THREAD && row->processes > 1) {
 		row->folded = true;
 		row->number = -1;
@@ -117,14 +123,17 @@ static void count_process(struct table *table, struct entry *entry, const struct
 }
 
 // With a record for each CPU or each former name, a thread must still be counted once in a row.
-static unsigned new_threads(struct table *table, struct map *seen, const struct record *record)
+static unsigned new_threads(struct table *table, struct map *seen, const struct row *row,
+			    const struct record *record)
 {
-	if (process_is_standin(record->process))
+	uint64_t key = seen ? hash_bytes(&record->id, sizeof record->id, row->id) : 0;
+
+	if (process_is_standin(record->process) || is_counted_later(record))
 		return 0;
 	if (seen && record->threads) {
-		if (map_find(seen, &record->id))
+		if (map_find(seen, &key))
 			return 0;
-		table_add_member(table, seen, record->id);
+		table_add_member(table, seen, key);
 	}
 	return record->threads;
 }
@@ -136,18 +145,24 @@ static void add_record(struct table *table, struct map *seen, const struct recor
 
 	if (!row->process)
 		describe(table, entry, record);
-	row->exited &= record->process->exited || (table->by == BY_THREAD && record->exited);
+	// A thread's earlier records in a total do not know of its exit.
+	if (table->by == BY_THREAD)
+		row->exited |= record->process->exited || record->exited;
+	else
+		row->exited &= record->process->exited;
 	count_process(table, entry, record);
 	if (!record->counts)
 		return;
 
-	unsigned threads = new_threads(table, seen, record);
+	unsigned threads = new_threads(table, seen, row, record);
 	row->tasks += threads;
 	row->exits += record->exited || record->process->exited ? threads : 0;
 	tally_add(row->tally, record->counts, table->snapshot->schema);
 	// What could not be had of a task is in the rest of the machine's.
-	if (record->process->kind == PROCESS_UNACCOUNTED)
+	if (record->process->kind == PROCESS_UNACCOUNTED) {
 		row->tally->complete |= ~record->counts->absent;
+		row->tally->complete_events = !record->counts->events_missing;
+	}
 }
 
 struct entry *table_process_entry(struct table *table, const struct process *process)

@@ -36,7 +36,9 @@ void tally_add(struct tally *tally, const struct counts *counts, const struct sc
 	tally->present |= ~counts->absent;
 	tally->builtins_missing = MAX(tally->builtins_missing, counts->builtins_missing);
 	tally->events_missing = MAX(tally->events_missing, counts->events_missing);
-	tally->uncounted_ns += counts->events_missing ? cpu_ns + counts->borrowed_ns : 0;
+	tally->uncounted_ns += !counts->events_missing ? 0
+			       : counts->lent_ns       ? counts->lent_ns
+						       : cpu_ns;
 	tally->lent_ns += counts->lent_ns;
 	tally->borrowed_ns += counts->borrowed_ns;
 	tally->any_counted |= !counts->events_missing;
@@ -62,6 +64,8 @@ void tally_merge(struct tally *tally, const struct tally *more, const struct sch
 		tally->absent_ns[i] += more->absent_ns[i];
 	}
 	tally->present |= more->present;
+	tally->complete |= more->complete;
+	tally->complete_events |= more->complete_events;
 	tally->builtins_missing = MAX(tally->builtins_missing, more->builtins_missing);
 	tally->events_missing = MAX(tally->events_missing, more->events_missing);
 	tally->uncounted_ns += more->uncounted_ns;
@@ -151,12 +155,14 @@ static double estimate_while_open(const struct counter_tally *counter)
 }
 
 // Time with no event open is no sample of the brief tasks, so it goes at the whole row's rate.
-static double estimate(const struct counter_tally *counter)
+static struct value estimate(const struct tally *tally, const struct counter_tally *counter)
 {
-	double enabled_ns = (double)counter->raw.enabled_ns;
-	double open_ns = enabled_ns - (double)counter->closed_ns;
+	double open_ns = (double)(counter->raw.enabled_ns - counter->closed_ns);
+	double due_ns = tally->complete_events ? open_ns : (double)counter->raw.enabled_ns;
+	double coverage = MIN(1, (double)counter->raw.running_ns / due_ns);
 
-	return estimate_while_open(counter) * (open_ns > 0 ? enabled_ns / open_ns : 1);
+	return (struct value){ estimate_while_open(counter) * (open_ns > 0 ? due_ns / open_ns : 1),
+			       (float)(coverage / MAX(1, tally_time_ratio(tally))) };
 }
 
 double tally_time_ratio(const struct tally *tally)
@@ -187,15 +193,12 @@ struct value tally_counter(const struct tally *tally, const struct snapshot *sna
 	if (snapshot->counter_states[counter].missing)
 		return value_missing(snapshot->counter_states[counter].missing);
 	if ((tally->events_missing && !tally->any_counted) ||
-	    is_nearly_all(tally->uncounted_ns, tally))
+	    (!tally->complete_events && is_nearly_all(tally->uncounted_ns, tally)))
 		return value_missing(uncounted);
 	if (raw->enabled_ns == 0 &&
 	    (raw->count > 0 || ran_elsewhere(tally, snapshot->schema, counter)))
 		return value_of((double)raw->count);
 	if (raw->running_ns == 0)
 		return value_missing(uncounted);
-
-	double coverage = MIN(1, (double)raw->running_ns / (double)raw->enabled_ns);
-	return (struct value){ estimate(&tally->counters[counter]),
-			       (float)(coverage / MAX(1, tally_time_ratio(tally))) };
+	return estimate(tally, &tally->counters[counter]);
 }

@@ -19,6 +19,7 @@ struct tally {
 	uint64_t lent_ns, borrowed_ns;
 	enum reason builtins_missing, events_missing;
 	bool ran, any_counted;
+	bool complete_events; // it has the whole machine's, so those of uncounted tasks too
 	struct counter_tally counters[];
 };
 

@@ -114,6 +114,15 @@ static uint64_t variant_of(const struct record *record, const struct snapshot *f
 	return cpu << 32 | (record->counts->absent & 0xffff) << 8 | record->counts->events_missing;
 }
 
+// True the first time that a process is met in a guise.
+static bool is_new(struct sum *sum, const struct process *process, uint64_t guise)
+{
+	size_t before = map_count(sum->records);
+
+	index_of(sum, sum->records, ~process->id, guise, 0);
+	return map_count(sum->records) > before;
+}
+
 static struct record *start_record(struct sum *sum, const struct record *record, uint64_t id,
 				   bool fold)
 {
@@ -142,13 +151,14 @@ static uint32_t add_record(struct sum *sum, const struct snapshot *from,
 	uint64_t id = fold     ? folded_id(record->process)
 		      : pooled ? hash_string("exited threads", record->process->id)
 			       : record->id;
-	bool known = map_find(sum->versions, &record->process->id);
-	const struct version *version = note_version(sum, record->process);
+	struct version *version = note_version(sum, record->process);
 	uint64_t guise = record->former ? guise_of(record->former) : version->guise;
 	size_t next = snapshot->records.count;
 	uint32_t index = index_of(sum, sum->records, id, variant_of(record, from) ^ guise, next);
 	// The thread's first record in each guise counts its threads and processes.
-	uint32_t first = index_of(sum, sum->records, id, fold ? UINT64_MAX : ~guise, index);
+	uint32_t first = index_of(sum, sum->records, id, ~guise, index);
+	// The first of all gives its row the name.
+	uint32_t eldest = index_of(sum, sum->records, id, UINT64_MAX, index);
 
 	if (index == next)
 		start_record(sum, record, id, fold)->tid = pooled ? 0 : record->tid;
@@ -159,11 +169,13 @@ static uint32_t add_record(struct sum *sum, const struct snapshot *from,
 	kept->cpu = record->cpu < 0 ? kept->cpu : record->cpu;
 	kept->exited = head->exited = record->exited;
 	memcpy(kept->name, record->name, sizeof kept->name);
-	memcpy(head->name, record->name, sizeof head->name);
+	memcpy(snapshot->records.items[eldest].name, record->name, sizeof record->name);
 	head->threads =
 		pooled ? head->threads + record->threads : MAX(head->threads, record->threads);
+	version->guises += record->former && first == next && record->tid == record->process->pid;
 	if (fold)
-		head->folded += record->folded + (!known && !(index == next && first == index));
+		head->folded +=
+			record->folded + (is_new(sum, record->process, guise) && first != next);
 	else
 		head->folded = MAX(head->folded, record->folded);
 	return index;

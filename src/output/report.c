@@ -48,7 +48,7 @@ const char *report_scope(const struct report *report)
 	const struct snapshot *snapshot = report->snapshot;
 	bool whole_cpus = grouping_is_by_place(report->table->by) && !snapshot->per_cpu;
 
-	return whole_cpus && snapshot->partial ? "all tasks" : snapshot->scope;
+	return whole_cpus && snapshot->partial ? "all tasks" : table_scope(report->table);
 }
 
 const char *row_kind(const struct report *report, const struct row *row)

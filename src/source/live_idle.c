@@ -177,13 +177,25 @@ static void add_all(struct idle *idle)
 	free(pids.items);
 }
 
+// One that is not counted must not be listed as idle.
+static bool is_counted(const struct idle *idle, const struct process *process)
+{
+	if (!idle->snapshot->partial || process->pid == idle->setup->command_pid ||
+	    map_find(idle->processes, &process->id))
+		return true;
+	return idle->setup->command_pid ? process_descends_from(process, getpid())
+					: selection_has_process(idle->setup->selection, process);
+}
+
 // What tasks_find() remembers of a pid may have gone unnoticed.
 static void add_pid(struct idle *idle, int pid)
 {
 	uint64_t cpu_ns;
+	const struct process *process =
+		pid > 0 && proc_cpu_time(pid, &cpu_ns) ? tasks_find(idle->tasks, pid) : NULL;
 
-	if (pid > 0 && proc_cpu_time(pid, &cpu_ns))
-		add_process(tasks_find(idle->tasks, pid), idle);
+	if (process && is_counted(idle, process))
+		add_process(process, idle);
 }
 
 static bool has_record(const struct snapshot *snapshot, int pid)

@@ -1,6 +1,5 @@
 #include "live_notices.h"
 
-#include "base/format.h"
 #include "base/text.h"
 
 static void add_notice(struct snapshot *snapshot, const char *effect, struct error why)
@@ -44,47 +43,18 @@ static bool has_denied_task(const struct snapshot *snapshot)
 	return false;
 }
 
-PRINTF_LIKE(2) static void add_to_scope(struct snapshot *snapshot, const char *format, ...)
-{
-	char more[sizeof snapshot->scope];
-	size_t used = strlen(snapshot->scope);
-
-	FORMAT_INTO(more, format);
-	text_clean_into(snapshot->scope + used, sizeof snapshot->scope - used, more);
-}
-
-static void add_ranges(struct snapshot *snapshot, const char *noun, const struct ranges *ranges)
-{
-	FOR_EACH (range, ranges) {
-		add_to_scope(snapshot, "%s%d", range == ranges->items ? noun : ",", range->first);
-		if (range->last > range->first)
-			add_to_scope(snapshot, "-%d", range->last);
-	}
-}
-
-static void describe_tasks(const struct selection *selection, struct snapshot *snapshot)
-{
-	add_ranges(snapshot, "pid ", &selection->pids);
-	if (selection->pids.count && selection->children)
-		add_to_scope(snapshot, " and children");
-	if (selection->user)
-		add_to_scope(snapshot, "%suser %s", *snapshot->scope ? ", " : "", selection->user);
-	if (selection->cgroup)
-		add_to_scope(snapshot, "%scgroup %s", *snapshot->scope ? ", " : "",
-			     selection->cgroup);
-}
-
 static void describe_scope(const struct live_setup *setup, bool hidden, struct snapshot *snapshot)
 {
-	if (setup->command_pid || selection_limits_tasks(setup->selection) || hidden)
-		snapshot->scope[0] = '\0';
-	if (setup->command_pid)
-		add_to_scope(snapshot, "command and children");
-	else
-		describe_tasks(setup->selection, snapshot);
-	if (!*snapshot->scope)
-		add_to_scope(snapshot, "%s tasks", hidden ? "own" : "all");
-	add_ranges(snapshot, " on CPU ", &setup->selection->cpus);
+	const char *tasks = setup->command_pid ? "command and children"
+			    : hidden	       ? "own tasks"
+			    : *snapshot->scope ? snapshot->scope
+					       : "all tasks";
+	struct selection selection = setup->command_pid
+					     ? (struct selection){ .cpus = setup->selection->cpus }
+					     : *setup->selection;
+	AUTO_FREE char *scope = selection_describe(&selection, tasks);
+
+	text_clean_into(snapshot->scope, sizeof snapshot->scope, scope);
 }
 
 void notices_add_last(const struct circumstances *run, const struct plan *plan,

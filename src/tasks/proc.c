@@ -27,7 +27,7 @@ enum {
 	STAT_CPU = 39,
 };
 
-enum { KERNEL_THREAD_FLAG = 0x00200000, PATH_SIZE = 64 };
+enum { EXITING_FLAG = 0x4, KERNEL_THREAD_FLAG = 0x00200000, PATH_SIZE = 64 };
 
 // Like errno, but it lasts until proc_check_reads(), so that no caller need pass it on.
 static _Thread_local struct error breakdown;
@@ -149,6 +149,7 @@ bool proc_parse_stat(const char *text, struct proc_stat *out)
 		return false;
 	*out = (struct proc_stat){
 		.runnable = name_end[2] == 'R',
+		.exiting = fields[STAT_FLAGS] & EXITING_FLAG,
 		.zombie = name_end[2] == 'Z' || name_end[2] == 'X',
 		.kernel_thread = fields[STAT_FLAGS] & KERNEL_THREAD_FLAG,
 		.ignores_children = fields[STAT_IGNORED_SIGNALS] >> (SIGCHLD - 1) & 1,

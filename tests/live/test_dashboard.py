@@ -111,6 +111,14 @@ def test_one_pid_starts_attached(box, user):
     terminal.quit()
 
 
+def test_a_process_that_is_not_counted_is_not_shown_as_idle(box, engine):
+    outsider = box.start("spinner")
+    terminal = box.screen("-d", 0.1, "--engine", engine, "--", "sleep", 1000)
+    terminal.wait_for("COMMAND")
+    terminal.send("a", str(outsider.pid), "Enter")
+    terminal.wait_for(f"There is no process {outsider.pid} among those counted")
+
+
 @pytest.mark.bpf
 def test_the_cpu_view_says_what_ran_there(box):
     box.start("taskset", "-c", 0, "spinner", 0)

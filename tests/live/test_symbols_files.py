@@ -135,6 +135,13 @@ def test_a_program_that_was_deleted_or_upgraded(box, user, replace):
     assert hottest(profile(box, process, user=user)) == "old"
 
 
+def test_a_program_whose_name_looks_deleted(box, user):
+    program = build(box, "service").rename(box.dir / "service (deleted)")
+    report = box.total("-d", 60, "--symbols", 5, "--", "sh", "-c", 'timeout 0.1 "$0"; :', program,
+                       user=user)
+    assert "hot" in count_samples([report])
+
+
 @pytest.mark.parametrize("attach", [False, True])
 def test_a_total_names_a_program_that_was_deleted_and_has_exited(box, user, attach):
     program = build(box, "service")

@@ -214,6 +214,23 @@ def test_a_program_that_the_kernel_will_not_count_is_not_shown_as_counted(box, s
     assert any("unreadable program" in notice for notice in report["notices"])
 
 
+@pytest.mark.root
+def test_what_was_counted_before_such_a_program_is_not_scaled_over_it(box):
+    box.run("sh", "-c", 'install -m 711 "$(which spinner)" unreadable')
+    (row,) = box.total("-d", 0.2, "--", "sh", "-c", "faulter 100; exec ./unreadable 0.6",
+                       user=True, pmu="clock")["rows"]
+    misses = row["events"]["cache-misses"]
+    assert misses == {"missing": "denied"} or (
+        misses["count"] == pytest.approx(100000, rel=0.01) and misses["coverage"] < 0.9)
+
+
+def test_a_slow_exit_is_not_taken_for_such_a_program(box):
+    hoard = "x = b'x' * (1 << 30); import os; os._exit(0)"
+    report = box.total(*TASK, "-d", 0.04, "--", "python3", "-c", hoard, pmu="clock")
+    assert report["rows"][0]["events"]["cycles"]["coverage"] == 1
+    assert not report["notices"]
+
+
 @pytest.mark.user_events
 def test_a_childs_last_interval_is_not_counted_again_for_its_parent(box):
     stream = box.stream(*TASK, delay=0.5, user=True, pmu="clock")

@@ -32,6 +32,32 @@ TEST(the_header_shows_how_much_was_counted)
 	assert_contains(screen_lines(screen, 1, 1), "counted  50%");
 }
 
+TEST(counters_are_of_the_chosen_tasks_and_of_the_time_that_the_header_names)
+{
+	struct dashboard_setup setup = screen_default_setup();
+
+	setup.selection = &(struct selection){ .user = "ann" };
+	setup.replay = true;
+
+	AUTO(schema) struct schema *schema = scene_schema();
+	AUTO(screen) struct screen *screen = screen_create(120, 24, &setup);
+
+	for (int i = 0; i < 2; i++) {
+		AUTO(snapshot) struct snapshot *snapshot = counted(schema, i ? 1 : 0.5);
+
+		SCENE_TASK(snapshot, .pid = 11, .command = "other", .user = "bob", .cpu_seconds = 1,
+			   .coverage = 0.25, .counts = { 7000 });
+		screen_show(screen, snapshot);
+	}
+	screen_type(screen, "4");
+	assert_contains(screen_lines(screen, 0, 1), "user ann");
+	assert_contains(screen_line_with(screen, " cycles"), "1000         1000    100%");
+	assert_contains(screen_text(screen), "counts are exact");
+	screen_type(screen, "T");
+	assert_contains(screen_line_with(screen, " cycles"), "2000         2667     75%");
+	assert_contains(screen_text(screen), "each count is an estimate");
+}
+
 TEST(an_explanation_has_the_numbers_of_the_row_and_its_hint)
 {
 	AUTO(snapshot) struct snapshot *snapshot = counted(NULL, 0.5);

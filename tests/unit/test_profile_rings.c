@@ -118,6 +118,21 @@ TEST(random_records_never_point_outside_themselves)
 	assert_true(accepted > 100);
 }
 
+TEST(a_layout_that_only_grows_starts_again)
+{
+	enum { MAPPINGS = 100000 };
+	struct layout *layout = NULL;
+	size_t kept = 0;
+
+	for (uint64_t i = 0; i < MAPPINGS; i++)
+		layout_insert(&layout, &(struct mapping){ 2 * i, 2 * i + 1 });
+	for (uint64_t i = 0; i < MAPPINGS; i++)
+		kept += layout_find(layout, 2 * i, 2 * i + 1) != NULL;
+	assert_in_range(kept, 1, 1 << 16);
+	assert_non_null(layout_find(layout, 2 * MAPPINGS - 2, 2 * MAPPINGS));
+	layout_release(layout);
+}
+
 TEST(a_layout_agrees_with_a_plain_array_and_leaves_its_fork_alone)
 {
 	enum { SIZE = 64 };

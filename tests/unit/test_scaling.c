@@ -66,6 +66,43 @@ TEST(time_with_no_event_open_goes_at_the_rows_rate_and_not_at_a_brief_tasks)
 	assert_near(system_cycles(s).coverage, 0.8, 1e-6);
 }
 
+TEST(the_events_of_an_uncounted_task_are_in_the_rest_of_the_machine_already)
+{
+	AUTO(snapshot) struct snapshot *s = scene_snapshot(NULL);
+	AUTO(process) struct process *rest = process_create_standin(PROCESS_UNACCOUNTED);
+
+	add(s, (struct reading){ 10, 10000000, 10000000 });
+	add(s, (struct reading){ 0, 990000000, 0 })->events_missing = REASON_NOT_COUNTED;
+	snapshot_add_record(s, rest, rest->id, 0, NULL)->counts->readings[SCENE_CYCLES] =
+		(struct reading){ 990, 1000000000, 1000000000 };
+	assert_near(system_cycles(s).number, 1000, 1e-6);
+	assert_near(system_cycles(s).coverage, 1, 1e-6);
+}
+
+TEST(a_rows_coverage_is_0_if_one_event_had_no_turn)
+{
+	AUTO(snapshot) struct snapshot *s = scene_snapshot(NULL);
+
+	add(s, (struct reading){ 0, 1000000, 0 });
+
+	AUTO(table) struct table *table = SCENE_TABLE(s, 0);
+	struct value coverage = row_coverage(table, table->rows.items[0]);
+	assert_true(!coverage.missing && coverage.number == 0);
+}
+
+TEST(a_hint_needs_enough_counted_time)
+{
+	for (int i = 0; i < 2; i++) {
+		AUTO(snapshot) struct snapshot *s = scene_snapshot(NULL);
+
+		SCENE_TASK(s, .pid = 1, .command = "db", .cpu_seconds = 0.1,
+			   .coverage = i ? 0.5 : 0.1, .counts = { 1000, 400, 100, 45, 80, 2 });
+
+		AUTO(table) struct table *table = SCENE_TABLE(s, 0);
+		assert_int_equal(row_hint(table, table->rows.items[0]) != NULL, i);
+	}
+}
+
 TEST(a_partly_counted_quantity_is_never_0)
 {
 	AUTO(snapshot) struct snapshot *s = scene_snapshot(NULL);

@@ -142,6 +142,38 @@ TEST(a_total_keeps_what_a_process_did_under_each_owner_and_name)
 	assert_row(roots, 0, "app", 0.75);
 }
 
+TEST(renamed_processes_are_counted_once_in_each_row_however_they_are_merged)
+{
+	for (size_t most_records = 4; most_records <= 400; most_records *= 100) {
+		AUTO(schema) struct schema *schema = scene_schema();
+		AUTO(total) struct total *total = total_create(most_records, 100, 0);
+
+		for (int pid = 2; pid < 42; pid++) {
+			AUTO(snapshot) struct snapshot *snapshot = scene_snapshot(schema);
+
+			SCENE_TASK(snapshot, .pid = pid / 2,
+				   .command = pid % 2 ? "after" : "before", .exited = pid % 2,
+				   .cpu_seconds = pid % 2 ? 0.5 : 0.25);
+			total_add(total, snapshot);
+		}
+		for (enum grouping by = BY_COMMAND; by <= BY_USER; by++) {
+			AUTO(table)
+			struct table *table = SCENE_TABLE(total_snapshot(total), .by = by);
+
+			assert_int_equal(table->rows.count, by == BY_COMMAND ? 2 : 1);
+			FOR_EACH (row, &table->rows) {
+				assert_int_equal((*row)->processes, 20);
+				assert_int_equal((*row)->tasks, 20);
+			}
+		}
+
+		AUTO(table)
+		struct table *threads = SCENE_TABLE(total_snapshot(total), .by = BY_THREAD);
+		FOR_EACH (row, &threads->rows)
+			assert_true(strcmp((*row)->name, "after") == 0);
+	}
+}
+
 TEST(a_total_sums_raw_counts_and_leaves_a_shared_copy_alone)
 {
 	AUTO(schema) struct schema *schema = scene_schema();

@@ -22,26 +22,42 @@ struct counters {
 	uint64_t version;
 	struct table *system;
 	ARRAY(struct entry) entries;
-	double shares[MAX_COUNTERS][INTERVALS]; // oldest first
+	double shares[MAX_COUNTERS];
+	double history[MAX_COUNTERS][INTERVALS]; // of the shares, oldest first
 	int event_columns;
 	struct list scroll;
 };
 
-static void note_shares(struct counters *counters, const struct snapshot *snapshot, size_t slot)
+// Each counter's share of time on the PMU; NAN where it was never enabled.
+static void find_shares(const struct counters *counters, const struct snapshot *snapshot,
+			double shares[])
 {
 	const struct schema *schema = counters->system->snapshot->schema;
+	const struct selection *selection = view_selection(counters->view.dashboard);
 	struct reading sums[MAX_COUNTERS] = { 0 };
 
 	// A task that has no events open was not kept off the PMU by other groups.
 	if (snapshot && snapshot->schema == schema)
 		FOR_EACH (record, &snapshot->records)
 			for (size_t i = 0; i < schema->counters.count; i++)
-				if (!record->counts->events_missing)
+				if (!record->counts->events_missing &&
+				    selection_has_process(selection, record->process))
 					reading_add(&sums[i], record->counts->readings[i]);
 	for (size_t i = 0; i < schema->counters.count; i++)
-		counters->shares[i][slot] =
-			sums[i].enabled_ns ? (double)sums[i].running_ns / (double)sums[i].enabled_ns
-					   : NAN;
+		shares[i] = sums[i].enabled_ns
+				    ? (double)sums[i].running_ns / (double)sums[i].enabled_ns
+				    : NAN;
+}
+
+static void note_history(struct counters *counters)
+{
+	double shares[MAX_COUNTERS];
+
+	for (size_t age = 0; age < INTERVALS; age++) {
+		find_shares(counters, view_snapshot(counters->view.dashboard, age), shares);
+		for (size_t i = 0; i < counters->system->snapshot->schema->counters.count; i++)
+			counters->history[i][INTERVALS - 1 - age] = shares[i];
+	}
 }
 
 static void add_counter(struct counters *counters, size_t index)
@@ -78,13 +94,16 @@ static void refresh(struct counters *counters)
 		return;
 	counters->version = focus.version;
 	table_destroy(counters->system);
-	counters->system = table_build(snapshot, &(struct query){ .by = BY_SYSTEM }, &err);
+	counters->system = table_build(
+		snapshot,
+		&(struct query){ .by = BY_SYSTEM,
+				 .selection = view_selection(counters->view.dashboard) },
+		&err);
 	counters->entries.count = 0;
 	if (!counters->system)
 		return;
-	for (size_t age = 0; age < INTERVALS; age++)
-		note_shares(counters, view_snapshot(counters->view.dashboard, age),
-			    INTERVALS - 1 - age);
+	find_shares(counters, snapshot, counters->shares);
+	note_history(counters);
 	for (size_t i = 0; i < snapshot->schema->counters.count; i++)
 		add_counter(counters, i);
 	FOR_EACH (term, &snapshot->schema->terms)
@@ -118,24 +137,49 @@ static void draw_kind(const struct counters *counters, struct area line, unsigne
 	area_line(&line, STYLE_DIM, "   %s", counters->system->snapshot->scope);
 }
 
+// Whether the groups need more counters than some kind of core has, or is known to have.
+static bool is_crowded(const struct schema *schema)
+{
+	unsigned needed[MAX_CORE_KINDS] = { 0 };
+	bool crowded = false;
+
+	FOR_EACH (counter, &schema->counters)
+		crowded |= counter->hardware &&
+			   ++needed[counter->kind] > schema->kinds.items[counter->kind].counters;
+	return crowded;
+}
+
 static const char *verdict(const struct counters *counters)
 {
 	const struct schema *schema = counters->system->snapshot->schema;
-	const char *text = "No event is on a PMU. Software events and the scheduler's own figures "
-			   "need no counter, so they never take turns.";
+	bool hardware = false, ran = false, shared = false, gaps = false;
 
+	FOR_EACH (entry, &counters->entries) {
+		if (entry->counter < 0 || !schema->counters.items[entry->counter].hardware)
+			continue;
+		hardware = true;
+		ran |= !isnan(counters->shares[entry->counter]);
+		shared |= counters->shares[entry->counter] < 0.99;
+		gaps |= entry->scaled.missing || entry->scaled.coverage < 0.99;
+	}
 	if (schema->simulation)
 		return "SIMULATED: no counter is in use, so nothing takes turns.";
-	for (size_t i = 0; i < schema->counters.count; i++) {
-		if (!schema->counters.items[i].hardware)
-			continue;
-		if (counters->shares[i][INTERVALS - 1] < 0.99)
-			return "Multiplexed: the groups take turns on the PMU, so each count is an "
-			       "estimate: scaled = raw / share of time on the PMU.";
-		text = "Every group stays on the PMU, so counts are exact. Add events in the Events "
-		       "view until they no longer fit, and their shares fall.";
-	}
-	return text;
+	if (!hardware)
+		return "No event is on a PMU. Software events and the scheduler's own figures "
+		       "need no counter, so they never take turns.";
+	if (shared && is_crowded(schema))
+		return "Multiplexed: the groups take turns on the PMU, so each count is an "
+		       "estimate: scaled = raw / share of time on the PMU.";
+	if (shared)
+		return "The groups fit, but another program holds counters or reads are rationed, "
+		       "so each count is an estimate: scaled = raw / share of time counted.";
+	if (gaps)
+		return "Some of the time was not counted, as when a task runs before its events are "
+		       "open, so counts are estimates or missing.";
+	if (!ran)
+		return "Nothing ran that is counted, so no group has been on the PMU.";
+	return "Every group stays on the PMU, so counts are exact. Add events in the Events view "
+	       "until they no longer fit, and their shares fall.";
 }
 
 struct columns {
@@ -177,8 +221,7 @@ static void draw_header(const struct counters *counters, struct area line)
 static void draw_group(const struct counters *counters, struct columns at, size_t counter)
 {
 	const struct snapshot *snapshot = counters->system->snapshot;
-	const double *shares = counters->shares[counter];
-	double share = shares[INTERVALS - 1];
+	double share = counters->shares[counter];
 	char text[VALUE_TEXT_SIZE];
 
 	area_printf(&at.group, STYLE_STRONG, "%*u", GROUP_COLUMNS,
@@ -189,7 +232,7 @@ static void draw_group(const struct counters *counters, struct columns at, size_
 	}
 	snprintf(text, sizeof text, isnan(share) ? "idle" : "%.0f%%", 100 * share);
 	area_put_right(&at.share, at.share.width, share < 0.99 ? STYLE_WARNING : STYLE_TEXT, text);
-	graph_sparkline(at.chart, STYLE_CHART, shares, INTERVALS, 1);
+	graph_sparkline(at.chart, STYLE_CHART, counters->history[counter], INTERVALS, 1);
 }
 
 static void draw_count(struct area cell, struct value count)

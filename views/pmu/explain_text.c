@@ -74,7 +74,7 @@ static void write_value(const struct writer *writer, size_t index)
 		return;
 	}
 	fprintf(writer->out, "%s is %s here%s.", title, text,
-		verdicts[metric_grade(metric, value)]);
+		verdicts[row_grade(writer->table, writer->row, index)]);
 	if (value.coverage < 0.995)
 		fprintf(writer->out,
 			" It is an estimate from the %.0f%% of the time that was counted.",

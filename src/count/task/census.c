@@ -146,7 +146,7 @@ void census_start(struct census *census, const struct round *round)
 		return;
 	}
 	follow_named(census, round);
-	if (setup->selection->pids.count)
+	if (is_closed(setup))
 		return;
 	admit_listed(census);
 	follow_likely(census, round);

@@ -4,6 +4,8 @@
 
 enum place { PLACE_CHOSEN, PLACE_ELSEWHERE, PLACE_UNKNOWN };
 enum { MAX_CPUS = 8192 };
+// Events miss exits too, so only a wide gap is believed.
+enum { LEAST_TAKEN_NS = 30000000, TAKEN_RATIO = 4 };
 // No id of a task has it.
 static const uint64_t REST_ID_BIT = 1ULL << 62;
 
@@ -66,8 +68,27 @@ void counts_mark_uncounted(struct counts *counts, const struct schema *schema, e
 		counts->events_missing = reason;
 	for (size_t i = 0; i < schema->counters.count; i++)
 		counts->readings[i] =
-			(struct reading){ .enabled_ns = counts->builtin[BUILTIN_CPU_NS] +
-							counts->borrowed_ns };
+			(struct reading){ .enabled_ns = counts->builtin[BUILTIN_CPU_NS] };
+}
+
+// On a hybrid CPU, the time seen is that on one kind of core.
+bool events_were_taken(const struct round *round, uint64_t visible_ns, uint64_t seen_ns)
+{
+	uint64_t kinds = MAX(round->snapshot->schema->kinds.count, 1);
+
+	return round->metering->cpus.count == 0 &&
+	       visible_ns > LEAST_TAKEN_NS + TAKEN_RATIO * kinds * seen_ns;
+}
+
+void counts_mark_taken(struct counts *counts, uint64_t seen_ns, const struct round *round)
+{
+	counts->lent_ns =
+		count_since(counts->builtin[BUILTIN_CPU_NS] + counts->borrowed_ns, seen_ns);
+	if (round->snapshot->schema->counters.count)
+		counts->events_missing = REASON_DENIED;
+	snapshot_add_notice(round->snapshot, NOTICE_COUNTING,
+			    "no events or functions for a set-user-ID or unreadable program; "
+			    "as root, the bpf engine has them");
 }
 
 struct record *snapshot_add_rest(struct snapshot *snapshot, const struct process *process,
@@ -147,6 +168,9 @@ static bool record_whole(struct charge *charge, const struct watched_process *pr
 
 	usage_store(&shown, counts);
 	store_events(counts, metered ? readings : NULL, round);
+	if (metered && !round->command && !charge->exited &&
+	    events_were_taken(round, usage_visible_ns(counts->builtin), time.chosen_ns))
+		counts_mark_taken(counts, time.chosen_ns, round);
 	return true;
 }
 

@@ -131,7 +131,7 @@ static bool open_command_events(struct task_engine *self, const struct plan *pla
 		return true;
 	metering.plan = plan;
 	metering.turns = turns_plan(plan);
-	if (!command_open_events(self->command, &self->census, &metering, err))
+	if (!inherited_open(command_events(self->command), &self->census, &metering, err))
 		return false;
 	self->metering.turns = metering.turns;
 	return true;
@@ -298,7 +298,7 @@ static uint64_t task_tend(struct engine *engine)
 	uint64_t before_ns = thread_cpu_ns();
 	struct turn next = turns_next(turns);
 
-	if (command_take_turn(self->command, next)) {
+	if (inherited_take_turn(command_events(self->command), next)) {
 		turns->now = next;
 		census_visit(&self->census, pass_turn_on, &next);
 	}

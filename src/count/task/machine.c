@@ -1,102 +1,21 @@
 #include "machine.h"
 
-#include "base/map.h"
 #include "charge.h"
 #include "kernel/kernel.h"
 #include "ration.h"
+#include "ticker.h"
 
 #include <errno.h>
-
-// The columns of a CPU's line in /proc/stat.
-enum column {
-	USER,
-	NICE,
-	SYSTEM,
-	IDLE,
-	IO_WAIT,
-	INTERRUPTS,
-	SOFT_INTERRUPTS,
-	STOLEN,
-	COLUMN_COUNT
-};
-
-struct cpu_ticks {
-	uint64_t cpu;
-	struct ticks {
-		uint64_t user, kernel, other;
-	} total, recent;
-};
 
 struct machine {
 	struct cpu_counters *counters;
 	enum reason events_missing;
 	bool fills_pmu;
-	struct map *ticks;
-	struct usage total_counts, recent_counts; // faults and switches on all CPUs together
+	struct ticker ticker;
 	struct process *unaccounted;
 	// The CPUs' times are sampled and the tasks' are exact, so the tasks can get ahead.
 	uint64_t tasks_ahead_ns;
 };
-
-static void read_cpu_line(struct machine *machine, char *text)
-{
-	uint64_t number = strtoull(text, &text, 10), columns[COLUMN_COUNT];
-	struct cpu_ticks *cpu = map_find(machine->ticks, &number);
-
-	for (int i = 0; i < COLUMN_COUNT; i++)
-		columns[i] = strtoull(text, &text, 10);
-
-	struct ticks now = { columns[USER] + columns[NICE],
-			     columns[SYSTEM] + columns[INTERRUPTS] + columns[SOFT_INTERRUPTS],
-			     columns[IDLE] + columns[IO_WAIT] + columns[STOLEN] };
-
-	if (!cpu) {
-		cpu = NEW(struct cpu_ticks);
-		*cpu = (struct cpu_ticks){ number, now };
-		map_add(machine->ticks, cpu);
-	}
-	cpu->recent = (struct ticks){ count_since(now.user, cpu->total.user),
-				      count_since(now.kernel, cpu->total.kernel),
-				      count_since(now.other, cpu->total.other) };
-	cpu->total = now;
-}
-
-static void take_count(struct usage *usage, enum builtin builtin, const char *text, const char *key)
-{
-	const char *line = text ? strstr(text, key) : NULL;
-
-	if (!line)
-		return;
-	usage->builtin[builtin] = strtoull(line + strlen(key), NULL, 10);
-	usage->absent &= ~BUILTIN_BIT(builtin);
-}
-
-// The kernel does not split these by CPU, so they say nothing of a choice of CPUs.
-static void read_counts(struct machine *machine, const char *stat)
-{
-	struct usage now = { ALL_BUILTINS };
-
-	if (machine->counters->selection->cpus.count == 0) {
-		AUTO_FREE char *vmstat = kernel_read("/proc/vmstat");
-
-		take_count(&now, BUILTIN_SWITCHES, stat, "\nctxt ");
-		take_count(&now, BUILTIN_FAULTS, vmstat, "\npgfault ");
-		take_count(&now, BUILTIN_MAJOR_FAULTS, vmstat, "\npgmajfault ");
-	}
-	machine->recent_counts = usage_since(&now, &machine->total_counts);
-	machine->recent_counts.absent |= machine->total_counts.absent;
-	machine->total_counts = now;
-}
-
-static void read_ticks(struct machine *machine)
-{
-	static const char start[] = "\ncpu";
-	AUTO_FREE char *text = kernel_read("/proc/stat");
-
-	read_counts(machine, text);
-	for (char *line = text; line && (line = strstr(line, start));)
-		read_cpu_line(machine, line += strlen(start));
-}
 
 // The kernel gives a CPU's groups their counters before a task's, so the PMU must hold both at
 // once, or the tasks would never be counted.
@@ -160,14 +79,13 @@ struct machine *machine_open(const struct plan *plan, const struct selection *se
 
 	struct machine *machine = NEW(struct machine);
 
-	*machine =
-		(struct machine){ counters, REASON_NOT_COUNTED, .ticks = map_create(MAP_WORD, free),
-				  .unaccounted = process_create_standin(PROCESS_UNACCOUNTED) };
+	*machine = (struct machine){ counters, REASON_NOT_COUNTED,
+				     .unaccounted = process_create_standin(PROCESS_UNACCOUNTED) };
 	if (plan->schema->counters.count == 0)
 		machine->events_missing = REASON_NONE;
 	else if (events != CPU_EVENTS_NEVER)
 		open_events(machine, plan, events);
-	read_ticks(machine);
+	ticker_read(&machine->ticker, machine->counters->selection->cpus.count == 0);
 	return machine;
 }
 
@@ -176,7 +94,7 @@ void machine_close(struct machine *machine)
 	if (!machine)
 		return;
 	cpu_counters_close(machine->counters);
-	map_destroy(machine->ticks);
+	ticker_clear(&machine->ticker);
 	process_release(machine->unaccounted);
 	free(machine);
 }
@@ -194,30 +112,6 @@ bool machine_is_denied(const struct machine *machine)
 bool machine_fills_pmu(const struct machine *machine)
 {
 	return machine->fills_pmu;
-}
-
-static struct usage usage_of_times(uint64_t cpu_ns, uint64_t user_ns, uint64_t kernel_ns)
-{
-	struct usage usage = usage_of_time(cpu_ns);
-
-	usage.absent &= ~(BUILTIN_BIT(BUILTIN_USER_NS) | BUILTIN_BIT(BUILTIN_KERNEL_NS));
-	usage.builtin[BUILTIN_USER_NS] = user_ns;
-	usage.builtin[BUILTIN_KERNEL_NS] = kernel_ns;
-	return usage;
-}
-
-static struct usage usage_of_cpu(const struct machine *machine, const struct cpu_record *record)
-{
-	const struct cpu_ticks *cpu = map_find(machine->ticks, &(uint64_t){ record->cpu });
-	uint64_t ticks = cpu ? cpu->recent.user + cpu->recent.kernel + cpu->recent.other : 0;
-
-	if (ticks == 0 || record->offline)
-		return (struct usage){ ALL_BUILTINS };
-
-	uint64_t tick_ns = record->interval_ns / ticks;
-	uint64_t user_ns = cpu->recent.user * tick_ns, kernel_ns = cpu->recent.kernel * tick_ns;
-
-	return usage_of_times(user_ns + kernel_ns, user_ns, kernel_ns);
 }
 
 static double scaled(struct reading reading)
@@ -264,7 +158,7 @@ static struct usage usage_of_tasks(const struct snapshot *snapshot)
 static struct usage rest_of_usage(struct machine *machine, const struct snapshot *snapshot)
 {
 	struct usage cpus = usage_of_cpus(snapshot), tasks = usage_of_tasks(snapshot);
-	struct usage whole = machine->recent_counts;
+	struct usage whole = machine->ticker.recent_counts;
 
 	tasks.builtin[BUILTIN_CPU_NS] += machine->tasks_ahead_ns;
 	machine->tasks_ahead_ns =
@@ -297,10 +191,10 @@ static void add_unaccounted(struct machine *machine, struct snapshot *snapshot)
 void machine_collect(struct machine *machine, struct watchdog *watchdog,
 		     const struct children *children, struct snapshot *snapshot)
 {
-	read_ticks(machine);
+	ticker_read(&machine->ticker, machine->counters->selection->cpus.count == 0);
 	cpu_counters_collect(machine->counters, watchdog, snapshot);
 	FOR_EACH (cpu, &snapshot->cpus) {
-		struct usage usage = usage_of_cpu(machine, cpu);
+		struct usage usage = ticker_usage_of(&machine->ticker, cpu);
 
 		usage_store(&usage, cpu->counts);
 		if (!machine->counters->events)

@@ -131,7 +131,7 @@ static bool refresh_thread(struct watched_thread *thread, struct watched_process
 	    (known && stat.start_ns != thread->start_ns))
 		return false;
 	take_stat(thread, &stat);
-	charge_thread(thread, &total, stat.zombie, process, round);
+	charge_thread(thread, &total, stat.zombie || stat.exiting, process, round);
 	return true;
 }
 

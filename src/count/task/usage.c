@@ -1,6 +1,6 @@
 #include "usage.h"
 
-enum { FILE_SIZE = 8192 };
+enum { FILE_SIZE = 8192, MOST_SWITCH_NS = 10000 };
 
 struct usage_files usage_find_files(void)
 {
@@ -90,6 +90,16 @@ struct usage usage_of_time(uint64_t cpu_ns)
 			       { [BUILTIN_CPU_NS] = cpu_ns } };
 }
 
+struct usage usage_of_times(uint64_t cpu_ns, uint64_t user_ns, uint64_t kernel_ns)
+{
+	struct usage usage = usage_of_time(cpu_ns);
+
+	usage.absent &= ~(BUILTIN_BIT(BUILTIN_USER_NS) | BUILTIN_BIT(BUILTIN_KERNEL_NS));
+	usage.builtin[BUILTIN_USER_NS] = user_ns;
+	usage.builtin[BUILTIN_KERNEL_NS] = kernel_ns;
+	return usage;
+}
+
 struct usage usage_since(const struct usage *now, const struct usage *before)
 {
 	struct usage growth = { .absent = now->absent };
@@ -104,6 +114,12 @@ void usage_add(struct usage *sum, const uint64_t more[BUILTIN_COUNT])
 {
 	for (int i = 0; i < BUILTIN_COUNT; i++)
 		sum->builtin[i] += more[i];
+}
+
+uint64_t usage_visible_ns(const uint64_t builtin[BUILTIN_COUNT])
+{
+	return builtin[BUILTIN_CPU_NS] -
+	       MIN(builtin[BUILTIN_CPU_NS], builtin[BUILTIN_SWITCHES] * MOST_SWITCH_NS);
 }
 
 void usage_store(const struct usage *usage, struct counts *counts)

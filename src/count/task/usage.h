@@ -33,9 +33,12 @@ MUST_USE bool usage_read_rest(struct usage_files files, int pid, int tid, struct
 
 struct usage usage_of_process(uint64_t cpu_ns, const struct proc_usage *stat);
 struct usage usage_of_time(uint64_t cpu_ns); // with nothing else known
+struct usage usage_of_times(uint64_t cpu_ns, uint64_t user_ns, uint64_t kernel_ns);
 
 // `now` less `before`, with nothing negative. It lacks what `now` lacks.
 struct usage usage_since(const struct usage *now, const struct usage *before);
 // Adds the numbers, and leaves `absent` alone.
 void usage_add(struct usage *sum, const uint64_t more[BUILTIN_COUNT]);
+// The CPU time that events are sure to see, since they miss a part of each context switch.
+uint64_t usage_visible_ns(const uint64_t builtin[BUILTIN_COUNT]);
 void usage_store(const struct usage *usage, struct counts *counts);

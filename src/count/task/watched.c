@@ -41,21 +41,10 @@ static bool identify(struct watched_process *process, const struct proc_stat *st
 	return set_identity(process, tasks_observe(round->setup->tasks, (int)process->pid, stat));
 }
 
-// Orphans of a command become our own children.
-static bool descends_from_us(const struct process *process)
-{
-	int self = getpid();
-
-	while ((process = process->parent))
-		if (process->pid == self)
-			return true;
-	return false;
-}
-
 static bool is_chosen(const struct watched_process *process, const struct round *round)
 {
 	if (round->setup->command_pid)
-		return descends_from_us(process->identity);
+		return process_descends_from(process->identity, getpid()); // orphans too
 	return selection_has_process(round->setup->selection, process->identity);
 }
 

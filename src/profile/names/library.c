@@ -13,8 +13,6 @@ enum {
 	SAMPLES_OF_A_HOT_FILE = 8,
 };
 
-static const char deleted_mark[] = " (deleted)";
-
 struct shelved {
 	uint64_t device, inode, name_hash; // its key; hard links keep their own names
 	uint64_t generation, checked_batch;
@@ -156,9 +154,9 @@ static bool holds_generated_code(const char *path)
 
 static size_t length_without_mark(const char *path)
 {
-	size_t length = strlen(path), mark = strlen(deleted_mark);
+	size_t length = strlen(path), mark = strlen(DELETED_MARK);
 
-	return length > mark && strcmp(path + length - mark, deleted_mark) == 0 ? length - mark
+	return length > mark && strcmp(path + length - mark, DELETED_MARK) == 0 ? length - mark
 										: length;
 }
 

@@ -81,6 +81,15 @@ static bool try_process(struct search *search)
 	return found;
 }
 
+// What looked like the kernel's mark may have been part of the name.
+static bool try_path(struct search *search, int root)
+{
+	AUTO_FREE char *marked = concat(search->origin->path, DELETED_MARK, NULL);
+
+	return try_file(search, foreign_open(root, search->origin->path, 0)) ||
+	       try_file(search, foreign_open(root, marked, 0));
+}
+
 static int likeliest_root(const struct origin *origin)
 {
 	int root = foreign_root(origin->pid);
@@ -115,9 +124,9 @@ bool origin_open(const struct origin *origin, struct found_file *out, struct err
 	AUTO_CLOSE int own_root = foreign_root(0);
 	struct search search = { origin, mapping };
 
-	if (try_process(&search) || try_file(&search, foreign_open(root, origin->path, 0)))
+	if (try_process(&search) || try_path(&search, root))
 		*out = (struct found_file){ search.fd, take_fd(&root) };
-	else if (try_file(&search, foreign_open(own_root, origin->path, 0)))
+	else if (try_path(&search, own_root))
 		*out = (struct found_file){ search.fd, take_fd(&own_root) };
 	else
 		return explain(&search, err);

@@ -6,6 +6,9 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+// What the kernel puts after the path of a mapped file that has been deleted.
+#define DELETED_MARK " (deleted)"
+
 struct origin {
 	char *path;
 	uint64_t device, inode;
