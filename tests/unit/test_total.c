@@ -123,6 +123,7 @@ TEST(a_total_keeps_what_a_process_did_under_each_owner_and_name)
 	// One that is held is copied before it is added to.
 	AUTO(snapshot) struct snapshot *held = snapshot_share(total_snapshot(total));
 	total_add(total, second);
+	assert_ptr_not_equal(held, total_snapshot(total));
 
 	const struct snapshot *sum = total_snapshot(total);
 	AUTO(table) struct table *processes = SCENE_TABLE(sum, .by = BY_PROCESS);
