@@ -68,15 +68,16 @@ def build_and_fork_storm():
             return timed(box, "sh", "-c", script)
 
     results = []
-    heading("Job", "Alone, s", "Slowdown %", "With --symbols 0")
+    heading("Job", "Alone, s", "Slowdown %", "With --symbols 0", "With --set software")
     with Namespace() as box:
         for name, (most, script) in jobs.items():
             alone, shares = [timed(box, "sh", "-c", script)], []
             for _ in range(2 * WINDOWS + 1):
-                times = watched(script), watched(script, "--symbols", 0)
+                times = [watched(script, *arguments)
+                         for arguments in ((), ("--symbols", 0), ("--set", "software"))]
                 alone.append(timed(box, "sh", "-c", script))
                 shares.append([100 * (2 * time / sum(alone[-2:]) - 1) for time in times])
-            default, unsampled = map(Figure, zip(*shares))
-            row(name, Figure(alone), default, unsampled)
+            default, *others = map(Figure, zip(*shares))
+            row(name, Figure(alone), default, *others)
             results.append((f"Slowdown %, {name}", default.median, most))
     targets(*results)
