@@ -168,7 +168,7 @@ static bool record_whole(struct charge *charge, const struct watched_process *pr
 
 	usage_store(&shown, counts);
 	store_events(counts, metered ? readings : NULL, round);
-	if (metered && !round->command && !charge->exited &&
+	if (metered && !time.first && !round->command && !charge->exited &&
 	    events_were_taken(round, usage_visible_ns(counts->builtin), time.chosen_ns))
 		counts_mark_taken(counts, time.chosen_ns, round);
 	return true;

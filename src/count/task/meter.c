@@ -16,7 +16,7 @@ struct station {
 
 struct meter {
 	unsigned counters;
-	bool by_cpu;
+	bool by_cpu, was_read;
 	ARRAY(struct station) stations;
 };
 
@@ -147,8 +147,9 @@ struct meter_time meter_read_on(struct meter *meter, size_t place, struct readin
 
 struct meter_time meter_read(struct meter *meter, struct reading *sums)
 {
-	struct meter_time total = { 0 };
+	struct meter_time total = { .first = !meter->was_read };
 
+	meter->was_read = true;
 	for (size_t place = 0; place < meter->stations.count; place++) {
 		struct meter_time time = meter_read_on(meter, place, sums);
 

@@ -31,6 +31,7 @@ void meter_take_turn(struct meter *meter, struct turn turn);
 struct meter_time {
 	uint64_t chosen_ns; // on the chosen CPUs
 	bool ran;	    // anywhere
+	bool first;	    // it was opened at some point of this interval
 };
 
 // Adds what happened since the last call to a reading for each counter.
