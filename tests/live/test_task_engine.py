@@ -253,7 +253,7 @@ def test_a_choice_of_tasks_keeps_their_brief_children(box):
 
 def test_a_total_has_the_time_of_threads_that_no_refresh_saw(box):
     puppet = Puppet(box)
-    pmutop = box.start("pmutop", *TASK, "--total", "-d", 60, "--format", "json", "-p", puppet.pid)
+    pmutop = box.start("pmutop", *TASK, "--total", "-d", 2, "--format", "json", "-p", puppet.pid)
     wait_until(lambda: has_events(pmutop), "the events to open")
     puppet.do("threads", 200)
     pmutop.signal(signal.SIGSTOP)  # so that it finds no zombie to read
