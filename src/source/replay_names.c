@@ -130,6 +130,8 @@ static bool define_process(struct names *names, const json_t *line, struct error
 
 	if (!get_key(line, "key", &key, err) || !line_decode(LINE_PROCESS, line, &from, err))
 		return false;
+	if (!from.id) // 0 stands for no process
+		return line_refuse("id", err);
 	if (json_object_get(line, "parent")) {
 		const struct shelved *parent = find(names, LINE_PROCESS, line, "parent", err);
 

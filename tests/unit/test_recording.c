@@ -369,6 +369,7 @@ TEST(a_wrong_line_is_named)
 		{ "\"builtin\":[", "\"builtin\":[-", "\"builtin\" is wrong" },
 		{ "\"denied\"", "\"busy\"", "\"events_missing\" is wrong" },
 		{ "\"id\":\"1", "\"id\":\"91", "\"id\" is wrong" },
+		{ "\"process\",\"id\"", "\"process\",\"no\"", "\"id\" is wrong" },
 		{ "\"task\":1", "\"task\":99", "\"task\" is wrong" },
 		{ "\"event\":0", "\"event\":1", "\"event\" is wrong" },
 		{ "\"stack\":[0,1,2]", "\"stack\":[]", "\"stack\" is wrong" },
