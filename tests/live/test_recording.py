@@ -15,7 +15,7 @@ VERSION_1 = ROOT / "tests/data/version1.recording"
 HEADER = {"type": "recording", "format": "pmutop", "version": 1, "interval": 0}
 START = [HEADER, {"type": "schema", "key": 1}]
 INTERVAL = {"type": "interval", "schema": 1, "sampled": [{"name": "cycles"}]}
-PROCESS = {"type": "process", "key": 2}
+PROCESS = {"type": "process", "id": 16, "key": 2}
 MODULE = {"type": "module", "key": 3}
 FUNCTION = {"type": "function", "module": 3, "index": 0}
 
